@@ -1,0 +1,1 @@
+"""The grader behind the `kmeans-course` command. It knows nothing about k-means."""

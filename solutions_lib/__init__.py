@@ -1,0 +1,1 @@
+"""Reference functions, hidden cases and the catalogue of mistakes."""
