@@ -1,0 +1,1 @@
+"""Trying an answer on examples and naming its mistake. Grading uses the same code."""

@@ -1,0 +1,136 @@
+"""Calling an answer on one case. In grading, this runs inside the student's confined process."""
+
+import copy
+import inspect
+import io
+import itertools
+import sys
+import traceback
+import tracemalloc
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.axes import describe_axes, spare_axes
+from kmeans_course.checking.borrowing import watching
+from kmeans_course.checking.cases import AX, RNG, Case, Function, Outcome
+from kmeans_course.checking.values import identical, plain
+
+TEXT_LIMIT = 600
+Replacements = Mapping[str, Function | None]
+
+
+def observe(
+    answer: Function, case: Case, *, watch: bool = False, replace: Replacements | None = None
+) -> Outcome:
+    """Call `answer` on `case`, with the functions named in `replace` swapped (None: do nothing)."""
+    settings = {**vars(case), "name": "", "judge": None}
+    # The grader passes a stand-in, which offers to run a function next to the real answer.
+    if hasattr(answer, "apply_remotely"):
+        return Outcome(**answer.apply_remotely(_observe, settings, watch, replace or {}))
+    return Outcome(**_observe(answer, settings, watch, replace or {}))
+
+
+def namespace_of(answer: Function) -> dict[str, Any]:
+    return getattr(inspect.unwrap(answer), "__globals__", vars(sys.modules["__main__"]))
+
+
+def _observe(
+    answer: Function, settings: dict[str, Any], watch: bool, replace: Replacements
+) -> dict[str, Any]:
+    case = Case(**settings)
+    namespace = namespace_of(answer)
+    seen: dict[str, Any] = {"borrowed": [], "calls": dict.fromkeys(case.script, 0)}
+    substitutes = {name: _opaque(function) for name, function in replace.items()}
+    substitutes |= {name: _scripted(name, case.script, seen["calls"]) for name in case.script}
+    printed = io.StringIO()
+    with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(printed))
+        stack.enter_context(redirect_stderr(io.StringIO()))
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        stack.enter_context(_rebound(namespace, substitutes))
+        ax = stack.enter_context(spare_axes()) if case.takes(AX) else None
+
+        def call(seed: int, watch: bool = False) -> Any:
+            args = {name: _fresh(value, seed, ax) for name, value in case.args.items()}
+            with ExitStack() as instruments:
+                if case.memory_limit is not None:
+                    instruments.enter_context(_measuring_memory(seen))
+                if watch:
+                    instruments.enter_context(watching(namespace, seen["borrowed"]))
+                result = answer(*args.values())
+            if changed := [name for name in args if _differs(case.args[name], args[name])]:
+                seen["changed"] = changed
+            return plain(result) if ax is None else describe_axes(ax)
+
+        try:
+            values = [call(case.seed, watch)]
+            values += [call(case.seed + repeat) for repeat in range(1, case.repeats or 1)]
+            seen["value"] = values if case.repeats else values[0]
+            if case.takes(RNG) and not case.script:
+                seen["repeatable"] = identical(values[0], call(case.seed))
+        except (Exception, SystemExit) as error:
+            seen["error"] = [base.__name__ for base in type(error).__mro__]
+            seen["message"] = str(error)[:TEXT_LIMIT]
+            seen["line"] = _own_line(error, namespace)
+    return {**seen, "printed": printed.getvalue()[:TEXT_LIMIT]}
+
+
+def _fresh(value: Any, seed: int, ax: Any) -> Any:
+    if isinstance(value, str) and value in (RNG, AX):
+        return np.random.default_rng(seed) if value == RNG else ax
+    return copy.deepcopy(value)
+
+
+def _differs(original: Any, passed: Any) -> bool:
+    return not isinstance(original, str) and not identical(original, passed)
+
+
+def _opaque(function: Function | None) -> Function:
+    """What a substitute calls is not the student's borrowing."""
+    return lambda *args, **kwargs: None if function is None else function(*args, **kwargs)
+
+
+def _scripted(name: str, script: dict[str, list[Any]], calls: dict[str, int]) -> Function:
+    results = itertools.cycle(script[name])
+
+    def next_result(*args: Any, **kwargs: Any) -> Any:
+        calls[name] += 1
+        return copy.deepcopy(next(results))
+
+    return next_result
+
+
+@contextmanager
+def _rebound(namespace: dict[str, Any], substitutes: dict[str, Function]) -> Iterator[None]:
+    before = {name: namespace[name] for name in substitutes if name in namespace}
+    namespace.update(substitutes)
+    try:
+        yield
+    finally:
+        for name in substitutes:
+            namespace.pop(name, None)
+        namespace.update(before)
+
+
+@contextmanager
+def _measuring_memory(seen: dict[str, Any]) -> Iterator[None]:
+    tracemalloc.start()
+    try:
+        yield
+        seen["peak_memory"] = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def _own_line(error: BaseException, namespace: dict[str, Any]) -> str:
+    """The innermost line of the traceback that the student wrote."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
+    if not own:
+        return ""
+    place = traceback.StackSummary.extract(iter(own[-1:]))[0]
+    return f"line {place.lineno} of your cell, in {place.name}: {place.line}"[:TEXT_LIMIT]

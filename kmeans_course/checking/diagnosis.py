@@ -1,0 +1,153 @@
+"""Deciding whether an outcome is right, and which known mistake a wrong one shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kmeans_course.checking.cases import AX, Case, Complaint, Judge, Outcome
+from kmeans_course.checking.values import alike
+
+# Course and library code that does no exercise's work.
+HARMLESS = (
+    "kmeans_course.checking",
+    "kmeans_course.datasets",
+    "sklearn.datasets",
+    "scipy.sparse._base.issparse",
+    "scipy._lib._sparse.issparse",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A case with its judge and what the reference did with it."""
+
+    case: Case
+    judge: Judge
+    expected: Outcome
+
+    @property
+    def has_expected_value(self) -> bool:
+        return not hasattr(self.judge, "by_properties")
+
+
+@dataclass(frozen=True, eq=False)
+class Symptom:
+    """How an answer failed one example: enough to recognise the same failure again."""
+
+    kind: str
+    value: Any = None
+
+    def matches(self, other: "Symptom | None") -> bool:
+        return other is not None and self.kind == other.kind and alike(self.value, other.value)
+
+
+@dataclass(frozen=True, eq=False)
+class KnownMistake:
+    sentence: str
+    # One per visible example; None where the mistake does no harm.
+    symptoms: list[Symptom | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    example: Example
+    outcome: Outcome
+    complaint: Complaint | None
+
+    @property
+    def symptom(self) -> Symptom | None:
+        if self.complaint is None:
+            return None
+        kind = self.complaint.kind
+        if kind == "error":
+            return Symptom(kind, [self.outcome.error[0], self.outcome.message])
+        if kind == "calls":
+            return Symptom(kind, list(self.outcome.calls.values()))
+        if kind in ("changed", "memory") or not self.example.has_expected_value:
+            return Symptom(kind)
+        return Symptom(kind, self.outcome.value)
+
+
+def assess(example: Example, outcome: Outcome) -> Finding:
+    try:
+        _require_right(example, outcome)
+    except Complaint as complaint:
+        return Finding(example, outcome, complaint)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        # A judge cannot foresee every wrong type of result.
+        return Finding(example, outcome, Complaint("form", "The result is not in the form asked."))
+    return Finding(example, outcome, None)
+
+
+def _require_right(example: Example, outcome: Outcome) -> None:
+    case = example.case
+    if outcome.error and case.raises not in outcome.error:
+        text = f"Your code raised {outcome.error[0]}: {outcome.message}"
+        raise Complaint("error", text + (f"\nat {outcome.line}" if outcome.line else ""))
+    if case.raises:
+        if not outcome.error:
+            raise Complaint("no error", f"This call should raise {case.raises}.")
+        return
+    for name, wanted in example.expected.calls.items():
+        if (found := outcome.calls[name]) != wanted:
+            raise Complaint("calls", f"Calls of `{name}`: expected {wanted}, counted {found}.")
+    if not outcome.repeatable:
+        raise Complaint(
+            "unrepeatable",
+            "Two generators with the same seed gave different results. "
+            "All the randomness must come from `rng`.",
+        )
+    example.judge(case, example.expected.value, outcome.value)
+    if case.memory_limit is not None and outcome.peak_memory > case.memory_limit:
+        used, limit = outcome.peak_memory / 1e6, case.memory_limit / 1e6
+        raise Complaint(
+            "memory", f"Your code held {used:.1f} MB at once; {limit:.1f} MB is allowed."
+        )
+    if outcome.changed:
+        raise Complaint(
+            "changed",
+            f"The result is right, but your function changed its argument `{outcome.changed[0]}`.",
+        )
+
+
+def borrowing_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
+    """What to say if the answer left its work to code that the exercise does not allow."""
+    drawing = () if finding.example.case.takes(AX) else ("kmeans_course.plots",)
+    allowed = (*may_call, *HARMLESS, *drawing)
+    for name in finding.outcome.borrowed:
+        if not name.startswith(allowed):
+            package, *_, function = name.removesuffix(".__init__").split(".")
+            return (
+                f"Your answer calls `{function}` from {package}. An answer that leaves the work "
+                "to scikit-learn, SciPy or the course's own code earns nothing here: write it "
+                "with NumPy, pandas or plain Python."
+            )
+    return None
+
+
+def diagnose(
+    findings: Sequence[Finding], mistakes: Sequence[KnownMistake]
+) -> tuple[str | None, Finding]:
+    """The known mistake's sentence, if one fits, and the failed example that shows it."""
+    symptoms = [finding.symptom for finding in findings]
+    failed = [index for index, symptom in enumerate(symptoms) if symptom]
+    best: tuple[int, str | None, int] = (0, None, failed[0])
+    for mistake in mistakes:
+        harmed = [(index, known) for index, known in enumerate(mistake.symptoms) if known]
+        shared = [index for index, known in harmed if known.matches(symptoms[index])]
+        if shared and _fits(mistake, symptoms, shared) and len(shared) > best[0]:
+            best = (len(shared), mistake.sentence, shared[0])
+    return best[1], findings[best[2]]
+
+
+def _fits(mistake: KnownMistake, symptoms: list[Symptom | None], shared: list[int]) -> bool:
+    """A wrong sentence misleads more than none, so the evidence has to point one way."""
+    for index, (known, seen) in enumerate(zip(mistake.symptoms, symptoms, strict=True)):
+        if index in shared or (known is None and seen is None):
+            continue
+        if known is None or seen is None:
+            return False
+        # Two spellings of one mistake may crash with different words.
+        if "error" not in (known.kind, seen.kind):
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Rules for answers that have more than one right result, such as draws and plots."""

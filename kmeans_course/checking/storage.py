@@ -1,0 +1,113 @@
+"""The visible checks as data, so that the diagnoses ship and the solutions do not."""
+
+import functools
+import json
+import pkgutil
+from dataclasses import dataclass, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.cases import Case, Function, Outcome
+from kmeans_course.checking.diagnosis import Example, KnownMistake, Symptom
+from kmeans_course.checking.values import is_pandas
+
+FOLDER = Path(__file__).parent / "stored"
+# Few enough that every machine writes the same file.
+SIGNIFICANT_DIGITS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class VisibleCheck:
+    hints: list[str]
+    may_call: list[str]
+    # Called as picture(finding, answer) after a failure, where a drawing is clearer.
+    picture: Function | None
+    examples: list[Example]
+    mistakes: list[KnownMistake]
+
+
+_RECORDS = {
+    record.__name__: record
+    for record in (Case, Outcome, Example, KnownMistake, Symptom, VisibleCheck)
+}
+
+
+def save(assignment: str, checks: dict[str, VisibleCheck]) -> None:
+    """Write an assignment's checks, in the notebook's order, one per line."""
+    lines = [json.dumps([name, _encode(check)]) + "\n" for name, check in checks.items()]
+    FOLDER.mkdir(exist_ok=True)
+    (FOLDER / f"{assignment}.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
+
+
+@functools.cache
+def _stored() -> dict[str, dict[str, Any]]:
+    return {
+        path.stem: dict(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+        for path in sorted(FOLDER.glob("*.jsonl"))
+    }
+
+
+def exercise_names() -> dict[str, list[str]]:
+    """Each assignment's exercises, in order."""
+    return {assignment: list(checks) for assignment, checks in _stored().items()}
+
+
+@functools.cache
+def load(name: str) -> VisibleCheck:
+    return next(_decode(checks[name]) for checks in _stored().values() if name in checks)
+
+
+def _encode(value: Any) -> Any:
+    if is_dataclass(value):
+        return {type(value).__name__: {key: _encode(item) for key, item in vars(value).items()}}
+    if is_pandas(value):
+        index = _encode(value.index.tolist())
+        if value.ndim == 1:
+            return {"series": [_encode(value.to_numpy()), index]}
+        columns = [_encode(column.to_numpy()) for _, column in value.items()]
+        return {"table": [columns, index, _encode(value.columns.tolist())]}
+    if isinstance(value, np.ndarray):
+        return {"array": [_encode(value.ravel().tolist()), str(value.dtype), value.shape]}
+    if isinstance(value, np.generic):
+        return _encode(value.item())
+    if isinstance(value, float):
+        return float(f"{value:.{SIGNIFICANT_DIGITS}g}")
+    if isinstance(value, list):
+        return [_encode(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": _encode(list(value))}
+    if isinstance(value, dict):
+        return {"dict": [_encode(list(pair)) for pair in value.items()]}
+    if callable(value):
+        if not value.__module__.startswith("kmeans_course."):
+            raise ValueError(f"{value.__name__} serves a visible check: put it in kmeans_course.")
+        return {"function": f"{value.__module__}:{value.__name__}"}
+    return value
+
+
+def _decode(data: Any) -> Any:
+    if isinstance(data, list):
+        return [_decode(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    ((tag, content),) = data.items()
+    if tag in _RECORDS:
+        return _RECORDS[tag](**{key: _decode(item) for key, item in content.items()})
+    content = _decode(content)
+    if tag in ("series", "table"):
+        return _decode_pandas(*content)
+    if tag == "array":
+        values, dtype, shape = content
+        return np.array(values, dtype).reshape(shape)
+    builders: dict[str, Function] = {"tuple": tuple, "dict": dict, "function": pkgutil.resolve_name}
+    return builders[tag](content)
+
+
+def _decode_pandas(values: Any, index: list[Any], columns: list[Any] | None = None) -> Any:
+    import pandas as pd
+
+    if columns is None:
+        return pd.Series(values, index)
+    return pd.DataFrame(dict(enumerate(values)), index).set_axis(columns, axis=1)

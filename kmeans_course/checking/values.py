@@ -1,0 +1,125 @@
+"""Reducing an answer's result to plain values, and comparing those."""
+
+import numbers
+import sys
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.cases import Case, Complaint
+
+# Leaves room for the expanded form of a squared distance at 10,000 spreads from the origin.
+RELATIVE_TOLERANCE = 1e-6
+ZERO_TOLERANCE = 1e-9
+
+
+def is_pandas(value: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
+
+
+def plain(value: Any) -> Any:
+    """A copy made of built-in, NumPy and pandas types. Anything else becomes its description."""
+    if value is None or isinstance(value, str | bool | np.bool_ | np.number):
+        return value
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Real):
+        return float(value)
+    if isinstance(value, tuple):
+        return tuple(plain(item) for item in value)
+    if isinstance(value, list | range):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if is_pandas(value):
+        return value.copy()
+    if hasattr(type(value), "__array__"):
+        array = np.array(value)
+        return plain(array.tolist()) if array.dtype == object else array
+    return f"<{type(value).__name__} object>"
+
+
+def identical(first: Any, second: Any) -> bool:
+    """Whether two plain values are the same to the last bit."""
+    if type(first) is not type(second):
+        return False
+    if is_pandas(first):
+        return bool(first.equals(second))
+    if isinstance(first, np.ndarray | np.generic):
+        same_layout = (first.shape, first.dtype) == (second.shape, second.dtype)
+        return same_layout and first.tobytes() == second.tobytes()
+    if isinstance(first, list | tuple):
+        return len(first) == len(second) and all(map(identical, first, second))
+    if isinstance(first, dict):
+        return identical(list(first.items()), list(second.items()))
+    return repr(first) == repr(second)
+
+
+def as_array(value: Any, shape: tuple[int, ...] | None = None, what: str = "The result") -> Any:
+    """`value` as an array of floats, or a complaint that says why it is not one."""
+    if value is None:
+        raise Complaint("none", f"{what} is None. Is a `return` missing?")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise Complaint("ragged", f"{what} has parts of different shapes.") from None
+    if array.dtype.kind not in "biuf" and not (
+        array.dtype == object and all(isinstance(x, numbers.Real | np.bool_) for x in array.flat)
+    ):
+        raise Complaint("type", f"{what} should be made of numbers only.")
+    if shape is not None and array.shape != shape:
+        found = f"has shape {array.shape}" if array.shape else "is a single number"
+        wanted = f"have shape {shape}" if shape else "be a single number"
+        raise Complaint("shape", f"{what} {found}, and should {wanted}.")
+    return array.astype(float)
+
+
+def as_parts(value: Any, count: int) -> list[Any]:
+    """The parts of a result such as `(centers, labels)`."""
+    if value is None:
+        raise Complaint("none", "The result is None. Is a `return` missing?")
+    if not isinstance(value, tuple | list) or len(value) != count:
+        raise Complaint("parts", f"The result should be a tuple of {count} things.")
+    return list(value)
+
+
+def require_close(expected: Any, received: Any, what: str = "The result") -> None:
+    """Integers must be exact; other numbers get a tolerance that scales with `expected`."""
+    wanted = as_array(expected)
+    found = as_array(received, wanted.shape, what)
+    size = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
+    exact = np.asarray(expected).dtype.kind in "biu" or size == 0
+    tolerance = ZERO_TOLERANCE if exact else RELATIVE_TOLERANCE * size
+    if np.isclose(found, wanted, rtol=0, atol=tolerance, equal_nan=True).all():
+        return
+    if np.isnan(found).any():
+        raise Complaint("nan", f"{what} holds NaN, which stands for 'not a number'.")
+    raise Complaint("values", f"{what} differs from what was expected.")
+
+
+def same_values(case: Case, expected: Any, received: Any) -> None:
+    """The usual judge: the right numbers in the right shape, in any container."""
+    if not isinstance(expected, tuple):
+        require_close(expected, received)
+        return
+    parts = zip(expected, as_parts(received, len(expected)), strict=True)
+    for position, (wanted, found) in enumerate(parts, start=1):
+        require_close(wanted, found, f"Part {position} of the result")
+
+
+def alike(first: Any, second: Any) -> bool:
+    """Whether two results, right or wrong, hold the same thing up to rounding."""
+    try:
+        as_array(first)
+    except Complaint:
+        if isinstance(first, list | tuple) and isinstance(second, list | tuple):
+            return len(first) == len(second) and all(map(alike, first, second))
+        if isinstance(first, dict) and isinstance(second, dict):
+            return alike(list(first.items()), list(second.items()))
+        return identical(first, second)
+    try:
+        require_close(first, second)
+    except Complaint:
+        return False
+    return True

@@ -1,0 +1,106 @@
+"""What the course knows about one exercise, and how to find it by name."""
+
+import ast
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from kmeans_course.checking.calling import observe
+from kmeans_course.checking.cases import Case, Function, Judge, Outcome
+from kmeans_course.checking.diagnosis import Example, KnownMistake, assess
+from kmeans_course.checking.storage import VisibleCheck
+from kmeans_course.checking.values import same_values
+from solutions_lib import exercises
+
+
+@dataclass(eq=False)
+class Exercise:
+    reference: Function
+    hints: list[str]
+    # Students see these. The first is also the one on which borrowed code is noticed.
+    examples: list[Case]
+    # These decide the mark.
+    cases: list[Case]
+    judge: Judge = same_values
+    # Starts of the dotted names that an answer may call, such as a given function's.
+    may_call: list[str] = field(default_factory=list)
+    picture: Function | None = None
+    mistakes: dict[str, Function] = field(default_factory=dict, init=False)
+    right_answers: list[Function] = field(default_factory=list, init=False)
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def mistake(self, sentence: str) -> Callable[[Function], Function]:
+        """List a wrong answer with what a teaching assistant would say on seeing it."""
+
+        def register(answer: Function) -> Function:
+            self.mistakes[sentence] = answer
+            return answer
+
+        return register
+
+    def right(self, answer: Function) -> Function:
+        """List another way to be right."""
+        self.right_answers.append(answer)
+        return answer
+
+    @cached_property
+    def visible(self) -> list[Example]:
+        return [self._with_expectation(case) for case in self.examples]
+
+    @cached_property
+    def hidden(self) -> list[Example]:
+        """Secret cases come last, so that nothing shown can repeat their data."""
+        ordered = sorted(self.cases, key=lambda case: case.secret)
+        return [self._with_expectation(case) for case in ordered]
+
+    @cached_property
+    def known_mistakes(self) -> list[KnownMistake]:
+        return [
+            KnownMistake(
+                sentence,
+                [
+                    assess(example, observe(answer, example.case)).symptom
+                    for example in self.visible
+                ],
+            )
+            for sentence, answer in self.mistakes.items()
+        ]
+
+    def visible_check(self) -> VisibleCheck:
+        return VisibleCheck(
+            self.hints, self.may_call, self.picture, self.visible, self.known_mistakes
+        )
+
+    def as_student_code(self, answer: Function) -> str:
+        """A listed answer as it would stand in a notebook."""
+        (definition,) = ast.parse(inspect.getsource(answer)).body
+        assert isinstance(definition, ast.FunctionDef)
+        definition.name, definition.decorator_list, definition.returns = self.name, [], None
+        for node in ast.walk(definition):
+            if isinstance(node, ast.arg):
+                node.annotation = None
+        return ast.unparse(definition)
+
+    def _with_expectation(self, case: Case) -> Example:
+        example = Example(case, case.judge or self.judge, Outcome())
+        if case.raises or not (example.has_expected_value or case.script):
+            return example
+        outcome = observe(self.reference, case)
+        if outcome.error:
+            raise RuntimeError(f"The reference {self.name} fails '{case.name}': {outcome.message}")
+        value = outcome.value if example.has_expected_value else None
+        return replace(example, expected=Outcome(value, calls=outcome.calls))
+
+
+def names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(exercises.__path__)]
+
+
+def find(name: str) -> Exercise:
+    return importlib.import_module(f"{exercises.__name__}.{name}").exercise

@@ -1,0 +1,1 @@
+"""One file per exercise, named after its function. Each defines `exercise`."""

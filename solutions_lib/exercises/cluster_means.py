@@ -1,0 +1,121 @@
+import numpy as np
+import pandas as pd
+
+from kmeans_course.checking.cases import Case
+from solutions_lib.catalogue import Exercise
+from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+
+
+def cluster_means(X: Array, labels: Array, k: int) -> Array:
+    members = np.asarray(labels) == np.arange(k)[:, None]
+    return members @ np.asarray(X, float) / members.sum(axis=1, keepdims=True)
+
+
+def case(name: str, X: Array, k: int, secret: bool = True) -> Case:
+    return Case(name, {"X": X, "labels": labels_using_all(k, len(X), k), "k": k}, secret=secret)
+
+
+exercise = Exercise(
+    cluster_means,
+    hints=[
+        "Work on one cluster at a time. Which rows of `X` have the label `j`?",
+        "`labels == j` is a boolean mask, and `X[mask]` keeps the rows where it is True.",
+        "The mean of those rows is one point with d coordinates: average along `axis=0`.",
+    ],
+    examples=[
+        Case(
+            "five points in two clusters",
+            {
+                "X": np.array([[0.0, 1, 2], [8, 0, 4], [2, 6, 8], [6, 2, 0], [7, 2, 5]]),
+                "labels": np.array([1, 0, 1, 0, 1]),
+                "k": 2,
+            },
+        ),
+        Case(
+            "whole numbers whose means are not whole",
+            {
+                "X": np.array([[1], [2], [7], [10], [4]]),
+                "labels": np.array([0, 0, 2, 2, 1]),
+                "k": 3,
+            },
+        ),
+    ],
+    cases=[
+        case("seven points in the plane", points(1, 7, 2).round(1), 3, secret=False),
+        case("more clusters and more features", points(2, 40, 5), 7),
+        case("one feature", points(3, 11, 1), 4),
+        case("one cluster", points(4, 9, 3), 1),
+        case("one point per cluster", points(5, 5, 2), 5),
+        case("integer data", whole_points(6, 23, 4), 3),
+        case("tiny values", points(7, 19, 2, scale=1e-7), 4),
+        case("far from the origin", points(8, 31, 3, scale=50, offset=1e4), 2),
+    ],
+)
+
+
+@exercise.right
+def with_masks(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].mean(axis=0) for j in range(k)])
+
+
+@exercise.right
+def with_running_sums(X: Array, labels: Array, k: int) -> Array:
+    sums = [[0.0] * len(X[0]) for _ in range(k)]
+    counts = [0] * k
+    for point, label in zip(X, labels, strict=True):
+        counts[label] += 1
+        for feature, value in enumerate(point):
+            sums[label][feature] += value
+    return [[total / counts[j] for total in sums[j]] for j in range(k)]
+
+
+@exercise.right
+def with_groupby(X: Array, labels: Array, k: int) -> Array:
+    return pd.DataFrame(X).groupby(labels).mean()
+
+
+@exercise.right
+def with_add_at(X: Array, labels: Array, k: int) -> Array:
+    sums = np.zeros((k, X.shape[1]))
+    np.add.at(sums, labels, X)
+    return sums / np.bincount(labels)[:, None]
+
+
+@exercise.mistake(
+    "Your result has one number per cluster. `mean()` averaged everything: "
+    "which axis runs over the points?"
+)
+def averages_everything(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].mean() for j in range(k)])
+
+
+@exercise.mistake("These are the clusters' sums. Divide each by the number of points in it.")
+def sums_only(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].sum(axis=0) for j in range(k)])
+
+
+@exercise.mistake(
+    "Each sum was divided by the number of points in all of `X`. "
+    "A cluster's mean divides by the number of points in that cluster."
+)
+def divides_by_n(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].sum(axis=0) / len(X) for j in range(k)])
+
+
+@exercise.mistake(
+    "The means lost their decimals. An array made like `X` holds integers when `X` does: "
+    "make yours an array of floats."
+)
+def truncates(X: Array, labels: Array, k: int) -> Array:
+    means = np.zeros_like(X[:k])
+    for j in range(k):
+        means[j] = X[labels == j].mean(axis=0)
+    return means
+
+
+@exercise.mistake(
+    "The right means are in the wrong rows. Row j belongs to label j, "
+    "whichever label comes first in `labels`."
+)
+def in_order_of_appearance(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].mean(axis=0) for j in pd.unique(labels)])

@@ -1,0 +1,22 @@
+"""What the grader asks of this course. `nbgrader_config.py` names these functions."""
+
+from kmeans_course.checking import storage
+from solutions_lib import catalogue
+
+
+def store_visible_checks(assignment: str, functions: list[str]) -> None:
+    """Write the data behind `check` and `hint` for an assignment that is being released."""
+    known = [name for name in functions if name in catalogue.names()]
+    if known:
+        storage.save(assignment, {name: catalogue.find(name).visible_check() for name in known})
+
+
+def sample_answers(function: str) -> tuple[list[str], list[str]]:
+    """The source of an exercise's listed right answers and of its listed mistakes."""
+    if function not in catalogue.names():
+        return [], []
+    exercise = catalogue.find(function)
+    return (
+        [exercise.as_student_code(answer) for answer in exercise.right_answers],
+        [exercise.as_student_code(answer) for answer in exercise.mistakes.values()],
+    )
