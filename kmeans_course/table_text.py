@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -47,8 +48,8 @@ def is_number(cell: str) -> bool:
 
 def read_sheet(text: str, header_line: int | None) -> Sheet:
     """Split `text` into named columns. The header is looked for, unless `header_line` gives it."""
-    separator = max(SEPARATORS, key=lambda candidate: _count_numbers(text, candidate))
-    rows = _filled_rows(text, separator)
+    separator = _find_separator(text)
+    rows, widths = _filled_rows(text, separator)
     if len(rows) < 2:
         raise InputError("The file has no data: it needs a line of column names, then the rows.")
     if header_line is None:
@@ -56,17 +57,19 @@ def read_sheet(text: str, header_line: int | None) -> Sheet:
     elif header_line not in rows:
         raise InputError(f"header_line is {header_line!r}, but no such line has anything on it.")
     names = rows[header_line]
+    # Empty cells count here: in "1,5,2," a decimal comma has pushed the values to the right.
+    widest = max(widths[header_line], _commonest(widths.values()))
     body, skipped = {}, []
     for line, row in rows.items():
         if line == header_line:
             continue
         if line < header_line or row == names or _is_remark(row, len(names)):
             skipped.append(line)
-        elif len(row) > len(names):
+        elif len(row) > len(names) or widths[line] > widest:
             raise InputError(
-                f"Line {line} has {len(row)} values, ending in {row[-1]!r}, but line {header_line} "
-                f"names {len(names)} columns: name every column, and put quotes round any value "
-                f"that holds {separator!r}."
+                f"Line {line} has {widths[line]} cells, the last value being {row[-1][:40]!r}, but "
+                f"line {header_line} names {len(names)} columns: name every column, and put quotes "
+                f"round any value that holds {separator!r}."
             )
         else:
             body[line] = row + [""] * (len(names) - len(row))
@@ -76,42 +79,51 @@ def read_sheet(text: str, header_line: int | None) -> Sheet:
     return Sheet(separator, [" ".join(n.split()) for n in names], columns, list(body), skipped)
 
 
-def _count_numbers(text: str, separator: str) -> int:
-    """How many numbers the start of the file yields when it is split at `separator`."""
-    lines = islice(io.StringIO(text[:100_000]), SAMPLE_ROWS)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return sum(is_number(cell.strip()) for row in rows for cell in row)
+def _find_separator(text: str) -> str:
+    """The separator that yields the most numbers from the start of the file."""
+    lines = text[:100_000].split("\n")[:SAMPLE_ROWS]
+
+    def count_numbers(separator: str) -> int:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return sum(is_number(cell.strip()) for row in rows for cell in row)
+
+    # A line such as "1,5" may be one number, so it does not show that commas separate values.
+    evidence = "".join(line for line in lines if not is_number(line.strip()))
+    return max((s for s in SEPARATORS if s in evidence), key=count_numbers, default=";")
 
 
-def _filled_rows(text: str, separator: str) -> dict[int, list[str]]:
-    """Each row that is not empty, without its trailing empty cells, under its line number."""
+def _filled_rows(text: str, separator: str) -> tuple[dict[int, list[str]], dict[int, int]]:
+    """By line number: the rows that are not empty, less trailing blanks, and their full widths."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = {}, 1
+    rows, widths, line = {}, {}, 1
     try:
         for cells in reader:
             row = list(map(str.strip, cells))
             while row and not row[-1]:
                 row.pop()
             if row:
-                rows[line] = row
+                rows[line], widths[line] = row, len(cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"Line {line} cannot be split into values ({error}): look for a stray quotation mark."
         ) from None
-    return rows
+    return rows, widths
+
+
+def _commonest(widths: Iterable[int]) -> int:
+    counts = Counter(islice(widths, SAMPLE_ROWS))
+    return max(counts, key=lambda width: (counts[width], width))
 
 
 def _find_header(rows: dict[int, list[str]]) -> int:
     """The first line as wide as the table, since a title is narrower."""
-    widths = Counter(map(len, islice(rows.values(), SAMPLE_ROWS)))
-    width = max(widths, key=lambda candidate: (widths[candidate], candidate))
+    width = _commonest(map(len, rows.values()))
     line = next(line for line, row in rows.items() if len(row) >= width)
     if number := next(filter(is_number, rows[line]), None):
         raise InputError(
-            f"Line {line} should name all {len(rows[line])} columns but holds the number "
-            f"{number!r}: put a line of names above the data, or say which line has them, "
-            f"as in header_line={line}."
+            f"Line {line} should name every column but holds the number {number!r}: put a line "
+            f"of names above the data or, if these are the names, pass header_line={line}."
         )
     return line
 
