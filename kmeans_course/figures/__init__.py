@@ -1,0 +1,1 @@
+"""The lectures' illustrations, one module per topic."""

@@ -1,0 +1,1 @@
+"""The lectures' interactive controls."""
