@@ -29,6 +29,13 @@ def three_clouds(*, spread: float = 1.0, seed: int = 3) -> tuple[np.ndarray, np.
     return make_blobs(300, centers=CLOUD_CENTERS, cluster_std=spread, random_state=seed)
 
 
+def four_clouds() -> np.ndarray:
+    """Return `X` (200, 2): two pairs of generated clouds, on which k-means often ends badly."""
+    from sklearn.datasets import make_blobs
+
+    return make_blobs(200, centers=[(0, 0), (1, 6), (11, 1), (12, 7)], random_state=4)[0]
+
+
 def thirty_points() -> np.ndarray:
     """Return `X` (30, 2): two loose generated groups, with no labels."""
     from sklearn.datasets import make_blobs

@@ -57,7 +57,7 @@ def panels(
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     width, height = size or {1: (4.6, 3.6), 2: (3.9, 3.1)}.get(columns, (3.0, 2.7))
-    figure = Figure((columns * width, rows * height), dpi=100, facecolor="white", layout="none")
+    figure = Figure((columns * width, rows * height), dpi=100, facecolor="white")
     inches = np.tile(figure.get_size_inches(), 2)
     for index in range(count):
         row, column = divmod(index, columns)
