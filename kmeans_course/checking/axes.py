@@ -203,7 +203,7 @@ def _segments_of(ax: Any, artist: Any) -> Iterator[np.ndarray]:
     from matplotlib.lines import Line2D
 
     if isinstance(artist, Line2D) and artist.get_linestyle() != "None":
-        runs = [artist.get_xydata()]
+        runs: list[Any] = [artist.get_xydata()]
     elif isinstance(artist, LineCollection):
         runs = artist.get_segments()
     else:

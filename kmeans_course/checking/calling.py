@@ -20,6 +20,8 @@ from kmeans_course.checking.cases import AX, RNG, Case, Function, Outcome
 from kmeans_course.checking.values import identical, plain
 
 TEXT_LIMIT = 600
+# One replay of a small draw can match by luck, wherever its randomness came from.
+MOST_REPLAYS = 32
 Replacements = Mapping[str, Function | None]
 
 
@@ -71,7 +73,10 @@ def _observe(
             values += [call(case.seed + repeat) for repeat in range(1, case.repeats or 1)]
             seen["value"] = values if case.repeats else values[0]
             if case.takes(RNG) and not case.script:
-                seen["repeatable"] = identical(values[0], call(case.seed))
+                seen["repeatable"] = all(
+                    identical(value, call(case.seed + repeat))
+                    for repeat, value in enumerate(values[:MOST_REPLAYS])
+                )
         except (Exception, SystemExit) as error:
             seen["error"] = [base.__name__ for base in type(error).__mro__]
             seen["message"] = str(error)[:TEXT_LIMIT]

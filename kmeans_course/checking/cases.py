@@ -14,10 +14,12 @@ Judge = Callable[["Case", Any, Any], None]
 class Complaint(Exception):
     """What a judge raises. `kind` is the same for every answer with the same fault."""
 
-    def __init__(self, kind: str, text: str) -> None:
+    def __init__(self, kind: str, text: str, *, conclusive: bool = False) -> None:
         super().__init__(text)
         self.kind = kind
         self.text = text
+        # The kind alone identifies the fault, whatever values the answer returned.
+        self.conclusive = conclusive
 
 
 def by_properties(judge: Judge) -> Judge:

@@ -63,7 +63,8 @@ class Finding:
             return Symptom(kind, [self.outcome.error[0], self.outcome.message])
         if kind == "calls":
             return Symptom(kind, list(self.outcome.calls.values()))
-        if kind in ("changed", "memory") or not self.example.has_expected_value:
+        conclusive = self.complaint.conclusive or kind in ("changed", "memory")
+        if conclusive or not self.example.has_expected_value:
             return Symptom(kind)
         return Symptom(kind, self.outcome.value)
 

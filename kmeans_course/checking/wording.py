@@ -63,7 +63,9 @@ def _show(value: Any) -> list[str]:
     elif is_pandas(value):
         lines = value.to_string(max_rows=12).splitlines()
     elif isinstance(value, np.ndarray):
-        options: dict[str, Any] = {"precision": 4, "threshold": 80, "suppress_small": True}
+        # Rounding noise is shown as 0, unless all the values are that small.
+        tiny = value.dtype.kind == "f" and not (np.abs(value) >= 0.01).any()
+        options: dict[str, Any] = {"precision": 4, "threshold": 80, "suppress_small": not tiny}
         lines = [line for line in np.array2string(value, **options).splitlines() if line]
     else:
         lines = [_short(value)]
