@@ -7,6 +7,8 @@ import numpy as np
 # Student-style answers take and return whatever holds the right values.
 Array = Any
 
+GIVEN_ASSIGN = "kmeans_course.given.assign_clusters"
+
 
 def points(seed: int, n: int, d: int, scale: float = 1, offset: float = 0) -> Array:
     """`n` points with spread `scale`, about `offset` spreads from the origin."""

@@ -1,0 +1,214 @@
+import numpy as np
+import pandas as pd
+
+from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.assigning import either_side_of_a_tie
+from kmeans_course.checking.pictures import expected_beside_received
+from solutions_lib.catalogue import Exercise
+from solutions_lib.exercises.squared_distances import case, squared_distances
+from solutions_lib.inputs import Array, points, whole_points
+
+
+def assign_clusters(X: Array, centers: Array) -> Array:
+    return squared_distances(X, centers).argmin(axis=1)
+
+
+def scattered(name: str, seed: int, n: int, k: int, d: int, *spread: float) -> Case:
+    return case(name, points(seed, n, d, *spread), points(seed + 1, k, d, *spread))
+
+
+exercise = Exercise(
+    assign_clusters,
+    hints=[
+        "`squared_distances(X, centers)` holds all that you need. Which of its entries concern "
+        "point i?",
+        "The label is not the smallest entry of row i, but the position of that entry.",
+        "`argmin` gives the position of the smallest entry. Choose the `axis` that leaves one "
+        "result per point.",
+    ],
+    examples=[
+        case(
+            "five points and three centres",
+            [[3.0, 3], [8, 6], [0, 6], [2, 1], [7, 2]],
+            [[7.0, 3], [0, 5], [5, 6]],
+        ),
+        case(
+            "integer points, three features",
+            [[0, 0, 0], [1, 1, 4], [3, 3, 0], [1, 0, 1]],
+            [[3.5, 0, 0], [1.5, 2, 1.5]],
+        ),
+        case("integer centres, one feature", [[0.6], [0.4], [2.7], [2.3]], [[0], [1], [4]]),
+        case("one centre", [[1.0, 2], [3, 4], [5, 0]], [[2.0, 2]]),
+        case("one point, tiny values", [[3e-9]], [[9e-9], [2e-9], [5e-9]]),
+        case("huge values", [[1e12], [9e12], [4e12]], [[8e12], [2e12]]),
+        case("far from the origin", [[9001.0], [9002], [9004]], [[9002.9], [9001.2]]),
+        case("point 1 is halfway, so either label is right", [[0], [3], [7]], [[1], [5]]),
+    ],
+    cases=[
+        case(
+            "six points in the plane",
+            points(1, 6, 2).round(1),
+            [[1.0, 0], [-1, 0.5], [0, -1]],
+            secret=False,
+        ),
+        scattered("many points", 2, 60, 4, 2),
+        scattered("more centres and more features", 4, 30, 12, 5),
+        scattered("as many centres as points and features", 6, 4, 4, 4),
+        scattered("more centres than points", 8, 1, 5, 3),
+        scattered("one feature", 10, 20, 4, 1),
+        case("points that sit on centres", points(12, 12, 3), points(12, 4, 3)[::-1]),
+        case("integer points and centres", whole_points(13, 25, 3), whole_points(14, 4, 3)),
+        case("integer points, fractional centres", whole_points(15, 25, 2) // 20, points(16, 5, 2)),
+        case("fractional points, integer centres", points(17, 25, 2), [[0, 1], [1, 0], [-1, 0]]),
+        scattered("tiny values", 18, 20, 4, 2, 1e-9),
+        scattered("huge values", 20, 20, 3, 2, 1e12),
+        scattered("far from the origin", 22, 30, 4, 3, 50, 1e4),
+        case(
+            "centres that tie for nearest",
+            [[0, 0], [2, 1], [2, 2], [9, 9], [4, 0], [0, 3]],
+            [[0, 4], [4, 0], [0, 0], [4, 0]],
+        ),
+        Case("one centre", {"X": points(24, 5, 3), "centers": points(25, 1, 3)}, weight=0.5),
+    ],
+    judge=either_side_of_a_tie,
+    picture=expected_beside_received,
+)
+
+
+@exercise.right
+def with_the_table(X: Array, centers: Array) -> Array:
+    return np.argmin(squared_distances(X, centers), axis=1)
+
+
+@exercise.right
+def with_the_last_of_a_tie(X: Array, centers: Array) -> Array:
+    labels = np.zeros(len(X))
+    for i, point in enumerate(X):
+        smallest = np.inf
+        for j, center in enumerate(centers):
+            if (distance := np.linalg.norm(point - center)) <= smallest:
+                smallest, labels[i] = distance, j
+    return labels
+
+
+@exercise.right
+def with_min_and_a_key(X: Array, centers: Array) -> Array:
+    import math
+
+    return [min(range(len(centers)), key=lambda j: math.dist(x, centers[j])) for x in X]
+
+
+@exercise.right
+def in_expanded_form(X: Array, centers: Array) -> Array:
+    return pd.DataFrame((centers**2).sum(axis=1) - 2 * X @ centers.T).idxmin(axis=1)
+
+
+@exercise.mistake("Each point was given its farthest centre. Look for the smallest distance.")
+def farthest(X: Array, centers: Array) -> Array:
+    return np.argmax(squared_distances(X, centers), axis=1)
+
+
+@exercise.mistake(
+    "You found the nearest point to each centre. We want the nearest centre to each point: "
+    "search along the other axis."
+)
+def along_the_points(X: Array, centers: Array) -> Array:
+    return np.argmin(squared_distances(X, centers), axis=0)
+
+
+@exercise.mistake(
+    "This is the position of the smallest entry in the whole table. "
+    "Search each row by itself, with `axis=`."
+)
+def without_an_axis(X: Array, centers: Array) -> Array:
+    return np.argmin(squared_distances(X, centers))
+
+
+@exercise.mistake(
+    "These are the smallest squared distances themselves. A label says which centre is that near."
+)
+def returns_distances(X: Array, centers: Array) -> Array:
+    return np.min(squared_distances(X, centers), axis=1)
+
+
+@exercise.mistake("These are the nearest centres' coordinates. Return their row numbers.")
+def returns_centers(X: Array, centers: Array) -> Array:
+    return centers[np.argmin(squared_distances(X, centers), axis=1)]
+
+
+@exercise.mistake(
+    "The labels are right, but they stand in a column of shape (n, 1). `X[labels == j]` needs "
+    "them flat, with shape (n,)."
+)
+def as_a_column(X: Array, centers: Array) -> Array:
+    return np.argmin(squared_distances(X, centers), axis=1).reshape(-1, 1)
+
+
+@exercise.mistake("Your labels count from 1. The first centre, `centers[0]`, has the label 0.")
+def counts_from_one(X: Array, centers: Array) -> Array:
+    return np.argmin(squared_distances(X, centers), axis=1) + 1
+
+
+@exercise.mistake(
+    "When every centre is very far away, your label stays at 0. A running minimum has to start "
+    "above any possible distance: use `np.inf`."
+)
+def starts_from_a_large_number(X: Array, centers: Array) -> Array:
+    labels = np.zeros(len(X), dtype=int)
+    for i, row in enumerate(np.asarray(squared_distances(X, centers))):
+        smallest = 1e9
+        for j, distance in enumerate(row):
+            if distance < smallest:
+                smallest, labels[i] = distance, j
+    return labels
+
+
+@exercise.mistake(
+    "When every centre is very far away, no centre is chosen. A running minimum has to start "
+    "above any possible distance: use `np.inf`."
+)
+def chooses_nothing_when_far(X: Array, centers: Array) -> Array:
+    table = np.asarray(squared_distances(X, centers))
+    return np.where(table.min(axis=1) < 1e9, table.argmin(axis=1), -1)
+
+
+@exercise.mistake(
+    "Every point gets the last centre. When you find a nearer centre, do you also record its "
+    "distance as the smallest so far?"
+)
+def never_lowers_the_minimum(X: Array, centers: Array) -> Array:
+    labels = np.zeros(len(X), dtype=int)
+    for i, row in enumerate(np.asarray(squared_distances(X, centers))):
+        for j, distance in enumerate(row):
+            if distance < np.inf:
+                labels[i] = j
+    return labels
+
+
+@exercise.mistake(
+    "The smallest distance so far is carried over from one point to the next. "
+    "Start it afresh for each point."
+)
+def never_resets_the_minimum(X: Array, centers: Array) -> Array:
+    labels, smallest = np.zeros(len(X), dtype=int), np.inf
+    for i, row in enumerate(np.asarray(squared_distances(X, centers))):
+        for j, distance in enumerate(row):
+            if distance < smallest:
+                smallest, labels[i] = distance, j
+    return labels
+
+
+@exercise.mistake(
+    "These centres are nearest by the sum of absolute differences, which is another distance. "
+    "Square the differences before you add them."
+)
+def manhattan(X: Array, centers: Array) -> Array:
+    return np.abs(X[:, None] - centers).sum(axis=2).argmin(axis=1)
+
+
+@exercise.mistake(
+    "A point that is equally near two centres gets two labels. Give each point exactly one."
+)
+def keeps_both_sides_of_a_tie(X: Array, centers: Array) -> Array:
+    table = np.asarray(squared_distances(X, centers))
+    return np.where(table == table.min(axis=1, keepdims=True))[1]

@@ -1,0 +1,217 @@
+import numpy as np
+import pandas as pd
+
+from kmeans_course.checking.cases import Case
+from kmeans_course.checking.pictures import expected_beside_received
+from solutions_lib.catalogue import Exercise
+from solutions_lib.inputs import GIVEN_ASSIGN, Array, labels_using_all, points, whole_points
+
+
+def update_centers(X: Array, labels: Array, centers: Array) -> Array:
+    moved = np.array(centers, float)
+    members = np.asarray(labels) == np.arange(len(moved))[:, None]
+    sizes = members.sum(axis=1, keepdims=True)
+    return np.divide(members @ np.asarray(X, float), sizes, out=moved, where=sizes > 0)
+
+
+def case(name: str, X: Array, labels: Array, centers: Array, secret: bool = True) -> Case:
+    args = {"X": np.array(X), "labels": np.array(labels), "centers": np.array(centers)}
+    return Case(name, args, secret=secret)
+
+
+def with_empty(name: str, X: Array, centers: Array, empty: list[int]) -> Case:
+    used = np.delete(np.arange(len(centers)), empty)
+    return case(name, X, used[labels_using_all(len(X), len(X), len(used))], centers)
+
+
+exercise = Exercise(
+    update_centers,
+    hints=[
+        "This is `cluster_means` from assignment 01, with one more question for each cluster: "
+        "has it any points?",
+        "Start from a copy of `centers` that holds floats. Then an empty cluster needs no work.",
+        "For each j in `range(len(centers))`, take `X[labels == j]`. If that has at least one "
+        "row, write its mean along `axis=0` into row j of the copy.",
+    ],
+    examples=[
+        case(
+            "five points in three clusters",
+            [[0.0, 1], [8, 0], [2, 6], [6, 2], [7, 8]],
+            [1, 0, 1, 0, 2],
+            [[5.0, 4], [3, 2], [9, 6]],
+        ),
+        case(
+            "cluster 1 is empty",
+            [[1.0, 1], [7, 2], [3, 3], [9, 4], [2, 8]],
+            [0, 2, 0, 2, 0],
+            [[1.0, 6], [6, 8], [6, 1]],
+        ),
+        case(
+            "integers, one feature, the first and last clusters empty",
+            [[1], [2], [7], [10], [6]],
+            [1, 1, 2, 2, 2],
+            [[-5], [3], [8], [20]],
+        ),
+        case(
+            "tiny values, and a cluster whose only point is at the origin",
+            [[0, 0, 0], [1e-7, 2e-7, 4e-7], [2e-7, 2e-7, 0], [3e-7, 5e-7, 2e-7]],
+            [1, 0, 0, 0],
+            [[1e-7, 1e-7, 1e-7], [2e-7, 0, 3e-7]],
+        ),
+        case("one cluster, far from the origin", [[9001.0], [9002], [9006]], [0, 0, 0], [[9000.0]]),
+    ],
+    cases=[
+        case(
+            "seven points in the plane",
+            points(1, 7, 2).round(1),
+            labels_using_all(1, 7, 3),
+            points(2, 3, 2).round(1),
+            secret=False,
+        ),
+        with_empty("more clusters and more features", points(3, 40, 5), points(4, 7, 5), []),
+        with_empty("one feature", points(5, 11, 1), points(6, 4, 1), []),
+        with_empty("one cluster", points(7, 9, 3), points(8, 1, 3), []),
+        with_empty("integer points and centres", whole_points(9, 23, 4), whole_points(1, 3, 4), []),
+        with_empty("integer centres only", points(10, 13, 2), whole_points(11, 3, 2), []),
+        case(
+            "clusters of one point, and a cluster whose mean is the origin",
+            [[0.0, 0], [2, -1], [5, 3], [-2, 1]],
+            [2, 0, 1, 0],
+            [[1.0, 1], [4, 4], [-1, 2]],
+        ),
+        with_empty("tiny values", points(12, 19, 2, 1e-7), points(13, 4, 2, 1e-7), []),
+        with_empty("the first cluster is empty", points(14, 10, 2), points(15, 3, 2), [0]),
+        with_empty("the last cluster is empty", points(16, 12, 3), points(17, 4, 3), [3]),
+        with_empty(
+            "more clusters than points", whole_points(18, 3, 2), points(19, 5, 2), [1, 2, 4]
+        ),
+        with_empty(
+            "an empty cluster far from the origin",
+            points(20, 31, 3, 50, 1e4),
+            points(21, 4, 3, 50, 1e4),
+            [2],
+        ),
+    ],
+    may_call=[GIVEN_ASSIGN],
+    picture=expected_beside_received,
+)
+
+
+@exercise.right
+def with_masks(X: Array, labels: Array, centers: Array) -> Array:
+    moved = centers.astype(float)
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
+    return moved
+
+
+@exercise.right
+def with_lists(X: Array, labels: Array, centers: Array) -> Array:
+    moved = []
+    for j, center in enumerate(centers):
+        members = [x for x, label in zip(X, labels, strict=True) if label == j]
+        moved.append(list(sum(members) / len(members) if members else center))
+    return moved
+
+
+@exercise.right
+def with_groupby(X: Array, labels: Array, centers: Array) -> Array:
+    means = pd.DataFrame(X).groupby(labels).mean()
+    return means.reindex(range(len(centers))).fillna(pd.DataFrame(centers))
+
+
+@exercise.right
+def with_nan_replaced(X: Array, labels: Array, centers: Array) -> Array:
+    means = np.array([X[labels == j].mean(axis=0) for j in range(len(centers))])
+    return np.where(np.isnan(means), centers, means)
+
+
+@exercise.mistake(
+    "An empty cluster's centre became NaN, because the mean of no points is 0 / 0. "
+    "A cluster with no points keeps the centre that it had."
+)
+def empty_becomes_nan(X: Array, labels: Array, centers: Array) -> Array:
+    return np.array([X[labels == j].mean(axis=0) for j in range(len(centers))])
+
+
+@exercise.mistake(
+    "An empty cluster's centre jumped to the origin. It should stay where it was: "
+    "what does your result hold before you fill it in?"
+)
+def empty_becomes_zero(X: Array, labels: Array, centers: Array) -> Array:
+    moved = np.zeros(centers.shape)
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
+    return moved
+
+
+@exercise.mistake(
+    "Empty clusters were left out, so the later rows moved up. "
+    "Return one row for every row of `centers`."
+)
+def empty_is_dropped(X: Array, labels: Array, centers: Array) -> Array:
+    return np.array([X[labels == j].mean(axis=0) for j in np.unique(labels)])
+
+
+@exercise.mistake(
+    "An empty last cluster is missing. `labels` cannot tell you how many clusters there are; "
+    "`centers` can."
+)
+def counts_clusters_from_labels(X: Array, labels: Array, centers: Array) -> Array:
+    k = labels.max() + 1
+    return np.array([X[labels == j].mean(axis=0) if j in labels else centers[j] for j in range(k)])
+
+
+@exercise.mistake(
+    "The means lost their decimals. A copy of `centers` holds integers when `centers` does: "
+    "make yours an array of floats."
+)
+def truncates(X: Array, labels: Array, centers: Array) -> Array:
+    moved = centers.copy()
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
+    return moved
+
+
+@exercise.mistake(
+    "You wrote into `centers`, so the caller's old centres are lost. `new = centers` is a second "
+    "name for the same array: make a copy, and make it of floats."
+)
+def writes_into_centers(X: Array, labels: Array, centers: Array) -> Array:
+    for j in np.unique(labels):
+        centers[j] = X[labels == j].mean(axis=0)
+    return centers
+
+
+@exercise.mistake(
+    "You wrote into `centers` whenever it held floats. `np.asarray` makes no copy unless it has "
+    "to; `np.array` always makes one."
+)
+def converts_without_copying(X: Array, labels: Array, centers: Array) -> Array:
+    moved = np.asarray(centers, dtype=float)
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
+    return moved
+
+
+@exercise.mistake(
+    "All the coordinates of a new centre are equal. `mean()` averaged everything: "
+    "which axis runs over the points?"
+)
+def averages_everything(X: Array, labels: Array, centers: Array) -> Array:
+    moved = centers.astype(float)
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean()
+    return moved
+
+
+@exercise.mistake(
+    "A cluster with one point, at the origin, was taken for empty. Test whether the number of "
+    "points is above 0. `any` on coordinates or row numbers asks whether they are non-zero."
+)
+def takes_zero_for_empty(X: Array, labels: Array, centers: Array) -> Array:
+    moved = centers.astype(float)
+    for j in range(len(centers)):
+        if X[labels == j].any():
+            moved[j] = X[labels == j].mean(axis=0)
+    return moved
