@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_course._arrays import as_centers, as_labels, as_rows
-from kmeans_course.given import assign_clusters, update_centers
+from kmeans_course.given import update_centers
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,30 @@ class HalfStep:
         return f"iteration {self.iteration}: {self.action}" if self.iteration else "start"
 
 
+def distance_table(X: ArrayLike, centers: ArrayLike, metric: str = "sqeuclidean") -> np.ndarray:
+    """Return the (n, k) distances from points to centres, under one of SciPy's metrics."""
+    from scipy.spatial.distance import cdist
+
+    X = as_rows(X, "X")
+    return cdist(X, as_centers(centers, X), metric)
+
+
+def assign_by(X: ArrayLike, centers: ArrayLike, metric: str = "sqeuclidean") -> np.ndarray:
+    """Return each point's nearest centre under `metric`, the same on every processor.
+
+    Measurements with one decimal often tie. Rounding error must not pick the winner, so distances
+    that agree to nine digits count as equal, and the lowest number wins.
+    """
+    table = distance_table(X, centers, metric)
+    return (table <= table.min(axis=1, keepdims=True) * (1 + 1e-9)).argmax(axis=1)
+
+
 def record_run(
     X: ArrayLike,
     start: ArrayLike,
     max_iter: int = 100,
     *,
-    assign: Callable[..., np.ndarray] = assign_clusters,
+    assign: Callable[..., np.ndarray] = assign_by,
     update: Callable[..., np.ndarray] = update_centers,
 ) -> list[HalfStep]:
     """Return every half-step from the centres `start` (k, d). Either step can be swapped."""
@@ -57,14 +75,6 @@ def random_start(X: ArrayLike, k: int, seed: int) -> np.ndarray:
 def ending(X: ArrayLike, k: int, seed: int) -> HalfStep:
     """Return the last half-step of the run from `random_start(X, k, seed)`."""
     return record_run(X, random_start(X, k, seed))[-1]
-
-
-def distance_table(X: ArrayLike, centers: ArrayLike, metric: str = "sqeuclidean") -> np.ndarray:
-    """Return the (n, k) distances from points to centres, under one of SciPy's metrics."""
-    from scipy.spatial.distance import cdist
-
-    X = as_rows(X, "X")
-    return cdist(X, as_centers(centers, X), metric)
 
 
 def measure_cost(X: ArrayLike, labels: ArrayLike, centers: ArrayLike) -> float:
