@@ -1,12 +1,15 @@
-"""The two steps of k-means, for the notebooks that build on them.
+"""Parts of k-means, for the notebooks that build on them.
 
-SciPy does the work here, so these are not answers to the exercises of the same names.
+SciPy and scikit-learn do the work here, so these are not answers to the exercises.
 """
+
+import warnings
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_course._arrays import as_centers, as_labels, as_rows
+from kmeans_course.fitting import best_clustering
 
 
 def assign_clusters(X: ArrayLike, centers: ArrayLike) -> np.ndarray:
@@ -37,6 +40,52 @@ def update_centers(X: ArrayLike, labels: ArrayLike, centers: ArrayLike) -> np.nd
     members = csc_array((np.ones(n), labels, np.arange(n + 1)), shape=(k, n))
     sizes = members @ np.ones((n, 1))
     return np.divide(members @ X, sizes, out=centers.copy(), where=sizes > 0)
+
+
+def init_centers(X: ArrayLike, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Return `k` rows of `X` (n, d), drawn uniformly without replacement."""
+    from sklearn.utils.random import sample_without_replacement
+
+    X = _with_room_for(k, X)
+    random_state = np.random.RandomState(rng.bit_generator)
+    return X[sample_without_replacement(len(X), k, random_state=random_state)]
+
+
+def run_kmeans(
+    X: ArrayLike, centers: ArrayLike, max_iter: int = 100
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run k-means on `X` (n, d) from `centers` (k, d), and return `(centers, labels)`.
+
+    A cluster with no points keeps its centre.
+    """
+    from scipy.cluster.vq import kmeans2
+
+    X, centers = _checked(X, centers)
+    if max_iter < 1:
+        raise ValueError(f"max_iter must be at least 1, got {max_iter}")
+    with warnings.catch_warnings(action="ignore"):  # SciPy warns of each empty cluster
+        for _ in range(max_iter):
+            before = centers
+            centers, labels = kmeans2(X, before, iter=1, minit="matrix", check_finite=False)
+            if (centers == before).all():
+                break
+    return np.asarray(centers), labels.astype(np.intp)
+
+
+def fit_kmeans(X: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return `(centers, labels)` of the best of ten runs on `X` (n, d), from k-means++ starts.
+
+    The seed is fixed, so the same call always gives the same result.
+    """
+    centers, labels, _ = best_clustering(_with_room_for(k, X), k)
+    return centers, labels
+
+
+def _with_room_for(k: int, X: ArrayLike) -> np.ndarray:
+    X = as_rows(X, "X")
+    if not isinstance(k, int | np.integer) or not 1 <= k <= len(X):
+        raise ValueError(f"k must be an integer from 1 to n = {len(X)}, got {k!r}")
+    return X
 
 
 def _checked(X: ArrayLike, centers: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
