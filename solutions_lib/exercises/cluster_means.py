@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.pictures import expected_beside_received
 from solutions_lib.catalogue import Exercise
 from solutions_lib.inputs import Array, labels_using_all, points, whole_points
 
@@ -9,6 +10,10 @@ from solutions_lib.inputs import Array, labels_using_all, points, whole_points
 def cluster_means(X: Array, labels: Array, k: int) -> Array:
     members = np.asarray(labels) == np.arange(k)[:, None]
     return members @ np.asarray(X, float) / members.sum(axis=1, keepdims=True)
+
+
+def example(name: str, X: Array, labels: list[int]) -> Case:
+    return Case(name, {"X": np.array(X), "labels": np.array(labels), "k": max(labels) + 1})
 
 
 def case(name: str, X: Array, k: int, secret: bool = True) -> Case:
@@ -23,21 +28,17 @@ exercise = Exercise(
         "The mean of those rows is one point with d coordinates: average along `axis=0`.",
     ],
     examples=[
-        Case(
-            "five points in two clusters",
-            {
-                "X": np.array([[0.0, 1, 2], [8, 0, 4], [2, 6, 8], [6, 2, 0], [7, 2, 5]]),
-                "labels": np.array([1, 0, 1, 0, 1]),
-                "k": 2,
-            },
+        example(
+            "seven points in three clusters",
+            [[0.0, 1], [8, 0], [2, 6], [6, 2], [7, 9], [1, 2], [4, 6]],
+            [1, 0, 1, 0, 2, 1, 1],
         ),
-        Case(
-            "whole numbers whose means are not whole",
-            {
-                "X": np.array([[1], [2], [7], [10], [4]]),
-                "labels": np.array([0, 0, 2, 2, 1]),
-                "k": 3,
-            },
+        example("integers whose means are not whole", [[1], [2], [7], [10], [4]], [0, 0, 2, 2, 1]),
+        example("one cluster, tiny values", [[1e-7, 2e-7, 0], [2e-7, 6e-7, 4e-7]], [0, 0]),
+        example(
+            "four clusters far from the origin",
+            [[9001.0, 9002], [9003, 9000], [9004, 9007], [9002, 9002], [9008, 9001]],
+            [3, 1, 0, 2, 1],
         ),
     ],
     cases=[
@@ -50,6 +51,7 @@ exercise = Exercise(
         case("tiny values", points(7, 19, 2, scale=1e-7), 4),
         case("far from the origin", points(8, 31, 3, scale=50, offset=1e4), 2),
     ],
+    picture=expected_beside_received,
 )
 
 
@@ -119,3 +121,48 @@ def truncates(X: Array, labels: Array, k: int) -> Array:
 )
 def in_order_of_appearance(X: Array, labels: Array, k: int) -> Array:
     return np.array([X[labels == j].mean(axis=0) for j in pd.unique(labels)])
+
+
+@exercise.mistake(
+    "All the coordinates of each mean are equal. `mean()` averaged everything into one number: "
+    "which axis runs over the points?"
+)
+def fills_rows_with_one_number(X: Array, labels: Array, k: int) -> Array:
+    means = np.zeros((k, X.shape[1]))
+    for j in range(k):
+        means[j] = X[labels == j].mean()
+    return means
+
+
+@exercise.mistake(
+    "You averaged each point's coordinates, which gives one number per point. "
+    "Average over the points instead: that is the other axis."
+)
+def along_the_features(X: Array, labels: Array, k: int) -> Array:
+    return [X[labels == j].mean(axis=1) for j in range(k)]
+
+
+@exercise.mistake("Your result has two columns, whatever `X` has. Take d from the shape of `X`.")
+def two_features(X: Array, labels: Array, k: int) -> Array:
+    means = np.zeros((k, 2))
+    for j in range(k):
+        means[j] = X[labels == j].mean(axis=0)
+    return means
+
+
+@exercise.mistake("Your result has three rows, whatever `k` is. Loop over all k clusters.")
+def three_clusters(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].mean(axis=0) for j in range(3)])
+
+
+@exercise.mistake("Only cluster 0 has its mean. Is the `return` inside the loop?")
+def returns_inside_the_loop(X: Array, labels: Array, k: int) -> Array:
+    means = np.zeros((k, X.shape[1]))
+    for j in range(k):
+        means[j] = X[labels == j].mean(axis=0)
+        return means
+
+
+@exercise.mistake("Rows and columns are swapped. The result needs one row per cluster.")
+def transposed(X: Array, labels: Array, k: int) -> Array:
+    return [np.bincount(labels, column) / np.bincount(labels) for column in X.T]

@@ -1,0 +1,119 @@
+"""Judging generated clouds by their layout and their distribution."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.cases import Case, Complaint, by_properties
+from kmeans_course.checking.values import as_array, as_parts
+
+# Each test below fails a right answer with probability under 2 exp(-22) = 5.6e-10: by the Gaussian
+# tail bound (means, correlations), Laurent and Massart's (variances) and Hoeffding's (shares).
+# A grading makes fewer than 500 tests, so a right answer fails less than once in three million.
+RARITY = 22
+MOST_DEVIATIONS = math.sqrt(2 * RARITY)
+# Smaller clouds are judged by their layout alone.
+FEWEST_POINTS = 50
+
+
+@by_properties
+def gaussian_clouds(case: Case, expected: None, received: Any) -> None:
+    centers, size, _ = case.args.values()
+    clouds = _clouds(received, len(centers), size, centers.shape[1])
+    noise = clouds - centers[:, None]
+    if (noise == 0).all():
+        raise Complaint("no noise", "Every point sits exactly on its centre.")
+    if (clouds == clouds.round()).all():
+        raise Complaint("whole", "Every coordinate is a whole number.")
+    if size >= FEWEST_POINTS:
+        _require_fresh(noise)
+        _require_centred(clouds, centers)
+        _require_unit_spread(noise)
+        _require_independent(noise)
+        _require_bell_shaped(noise)
+
+
+@by_properties
+def new_clouds_each_time(case: Case, expected: None, received: list[Any]) -> None:
+    for result in received:
+        gaussian_clouds(case, expected, result)
+    if np.array_equal(received[0][0], received[1][0]):
+        raise Complaint("constant", "Generators with different seeds gave the same points.")
+
+
+def _clouds(received: Any, k: int, size: int, d: int) -> np.ndarray:
+    """The points as a (k, size, d) array, grouped by label."""
+    X, labels = as_parts(received, 2)
+    X = as_array(X, what="`X`")
+    if X.shape == (k, size, d):
+        raise Complaint("unstacked", f"`X` has shape {X.shape}, and should have {(k * size, d)}.")
+    X = as_array(X, (k * size, d), "`X`")
+    if (labels := as_array(labels, what="`labels`")).shape == (len(X), 1):
+        raise Complaint("column", f"`labels` has shape {labels.shape}, not {(len(X),)}.")
+    labels = as_array(labels, (len(X),), "`labels`")
+    if not np.isfinite(X).all():
+        raise Complaint("nan", "`X` holds NaN or infinity.")
+    numbers = np.arange(k * size) // size
+    if not np.array_equal(np.sort(labels), numbers):
+        kind = "from one" if np.array_equal(np.sort(labels), numbers + 1) else "labels"
+        raise Complaint(
+            kind, f"Each label from 0 to {k - 1} should be given to {size} of the rows."
+        )
+    return X[labels.argsort(kind="stable")].reshape(k, size, d)
+
+
+def _require_fresh(noise: np.ndarray) -> None:
+    # Two Gaussian values agree to eight decimals about three times in a billion.
+    if len(np.unique(noise.round(8))) < 0.75 * noise.size:
+        raise Complaint("reused", "The same offset from the centre turns up again and again.")
+
+
+def _require_centred(clouds: np.ndarray, centers: np.ndarray) -> None:
+    # The margin widens with the clouds, so that too wide a cloud is not called misplaced.
+    margin = MOST_DEVIATIONS * max(1, clouds.std(axis=1).min()) / math.sqrt(clouds.shape[1])
+    means = clouds.mean(axis=1)
+    misses = np.abs(means - centers).max(axis=1)
+    if misses.max() <= margin:
+        return
+    if (clouds >= centers[:, None]).all():
+        raise Complaint("one-sided", "No coordinate of any point is below its centre's.")
+    kind = "misplaced"
+    if np.abs(means).max() <= margin:
+        kind = "at the origin"
+    elif np.abs(means.mean(axis=0) - centers.mean(axis=0)).max() <= margin:
+        kind = "mislabelled"
+    j = misses.argmax()
+    raise Complaint(kind, f"The points labelled {j} average {means[j].round(2)}, not {centers[j]}.")
+
+
+def _require_unit_spread(noise: np.ndarray) -> None:
+    """Over all the values, which is the sharper test, then in each cloud along each feature."""
+    size = noise.shape[1]
+    for variances, count in ((noise.var(), noise.size), (noise.var(axis=1), size)):
+        excess = np.ravel(variances) * count / (count - 1) - 1
+        worst = excess[np.abs(excess).argmax()]
+        if abs(worst) > 2 * math.sqrt(RARITY / (count - 1)) + 2 * RARITY / (count - 1):
+            raise Complaint(
+                "too wide" if worst > 0 else "too narrow",
+                f"A standard deviation that should be 1 is {math.sqrt(1 + worst):.2f}.",
+            )
+
+
+def _require_independent(noise: np.ndarray) -> None:
+    for cloud in noise:
+        # Given one feature, its scaled product with an independent one is a standard Gaussian.
+        products = cloud.T @ cloud / np.linalg.norm(cloud, axis=0)
+        if np.abs(np.triu(products, 1)).max() > MOST_DEVIATIONS:
+            raise Complaint("tilted", "A cloud is tilted: its features rise and fall together.")
+
+
+def _require_bell_shaped(noise: np.ndarray) -> None:
+    for reach in (0.25, 0.5, 1, 1.5, 1.75, 2):
+        found, wanted = np.mean(np.abs(noise) < reach), math.erf(reach / math.sqrt(2))
+        if abs(found - wanted) > math.sqrt(RARITY / (2 * noise.size)):
+            raise Complaint(
+                "not Gaussian",
+                f"{found:.0%} of the coordinates lie within {reach} of their centre's. "
+                f"For a Gaussian that is {wanted:.0%}.",
+            )

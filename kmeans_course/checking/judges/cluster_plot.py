@@ -1,0 +1,100 @@
+"""Judging a plot of clusters from the description of its axes."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.cases import Case, Complaint, by_properties
+
+# Colours are compared by their largest difference in red, green or blue, each from 0 to 1.
+SAME_COLOR = 0.005
+NARROWEST_PALETTE = 0.1
+
+Axes = dict[str, Any]
+
+
+@by_properties
+def points_in_place(case: Case, expected: None, axes: Axes) -> None:
+    _point_marks(case, axes)
+    X, _, centers, _ = case.args.values()
+    joined = [_meets(case, axes["segments"][:, end], X).any(axis=1) for end in (0, 1)]
+    if (joined[0] & joined[1]).any():
+        raise Complaint("joined", "Lines join the points to one another.")
+    placed = _meets(case, axes["positions"], np.vstack([X, centers])).any(axis=1)
+    for position, kind in zip(
+        axes["positions"][~placed], np.array(axes["kinds"])[~placed], strict=True
+    ):
+        if kind == "marker":
+            where = _show(position)
+            raise Complaint("stray", f"The marker at {where} is neither a point nor a centre.")
+
+
+@by_properties
+def one_color_each(case: Case, expected: None, axes: Axes) -> None:
+    marks = _point_marks(case, axes)
+    labels = case.args["labels"]
+    complaint = _color_complaint(axes["colors"][marks], labels)
+    if complaint and _color_complaint(axes["outlines"][marks], labels):
+        raise complaint
+
+
+@by_properties
+def centers_stand_out(case: Case, expected: None, axes: Axes) -> None:
+    looks = list(zip(axes["shapes"], axes["sizes"].round(2), strict=True))
+    points_look = {looks[mark] for mark in _point_marks(case, axes)}
+    for j, on_center in enumerate(_meets(case, case.args["centers"], axes["positions"])):
+        if not on_center.any():
+            where = _show(case.args["centers"][j])
+            raise Complaint("no centre", f"Nothing can be seen at {where}, where centre {j} is.")
+        if set(itertools.compress(looks, on_center)) <= points_look:
+            raise Complaint("plain centre", f"Centre {j} has a point's marker and size.")
+
+
+@by_properties
+def clusters_drawn(case: Case, expected: None, axes: Axes) -> None:
+    for judge in (one_color_each, centers_stand_out, points_in_place):
+        judge(case, expected, axes)
+
+
+def _meets(case: Case, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Which rows of `first` are drawn at the same place as which rows of `second`."""
+    tolerance = 1e-4 * np.ptp(case.args["X"][:, :2])
+    return (np.abs(first[:, None, :2] - second[:, :2]) <= tolerance).all(axis=2)
+
+
+def _point_marks(case: Case, axes: Axes) -> np.ndarray:
+    """For each point, the topmost mark on it. Text counts only where there is nothing else."""
+    X, positions = case.args["X"], axes["positions"]
+    on_point = _meets(case, X, positions)
+    missing = X[~on_point.any(axis=1)]
+    if not len(missing):
+        height = np.arange(1, len(positions) + 1)
+        return (on_point * (height + len(height) * (np.array(axes["kinds"]) != "text"))).argmax(1)
+    text = f"Nothing can be seen at {_show(missing[0])}, where a point is."
+    if _meets(case, missing, axes["unseen"]).any(axis=1).all():
+        reasons = "Its marker is outside the axes' limits, or has no size or colour."
+        raise Complaint("unseen", f"{text} {reasons}")
+    if _meets(case, X, axes["segments"].reshape(-1, 2)).any():
+        raise Complaint("joined", f"{text} A line alone does not mark a point.")
+    if not len(positions):
+        raise Complaint("empty", "Nothing can be seen on `ax`.")
+    swapped = _meets(case, X, positions[:, ::-1]).any(axis=1).all()
+    raise Complaint("swapped" if swapped else "no point", text)
+
+
+def _color_complaint(colors: np.ndarray, labels: np.ndarray) -> Complaint | None:
+    palette = {j: colors[labels == j] for j in np.unique(labels)}
+    for j, own in palette.items():
+        if np.ptp(own, axis=0).max() > SAME_COLOR:
+            return Complaint("mixed", f"The points of cluster {j} differ in colour.")
+    if len(palette) > 1 and np.ptp(colors, axis=0).max() < NARROWEST_PALETTE:
+        return Complaint("one colour", "All the clusters look the same colour.")
+    for first, second in itertools.combinations(palette, 2):
+        if np.abs(palette[first][0] - palette[second][0]).max() <= SAME_COLOR:
+            return Complaint("shared", f"Clusters {first} and {second} have the same colour.")
+    return None
+
+
+def _show(position: np.ndarray) -> str:
+    return f"({position[0]:.6g}, {position[1]:.6g})"

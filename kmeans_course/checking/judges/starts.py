@@ -1,0 +1,66 @@
+"""Judging starting centres that should be a uniform draw of rows."""
+
+import itertools
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.cases import Case, Complaint, by_properties
+from kmeans_course.checking.values import as_array
+
+# By Chernoff's bound, a fair count is called unfair with probability below 2 exp(-21) = 1.6e-9.
+# A grading tests fewer than 200 counts, so a right answer fails less than once in three million.
+SURPRISE_LIMIT = 21
+MOST_SELECTIONS = 10
+
+
+@by_properties
+def uniform_rows(case: Case, expected: None, received: list[Any]) -> None:
+    X, k, _ = case.args.values()
+    # Equal rows go by the number of the first of them.
+    rows = _row_numbers(X, X).tolist()
+    centers = np.array([_as_centers(draw, (k, X.shape[1])) for draw in received])
+    numbers = _row_numbers(centers.reshape(-1, X.shape[1]), X).reshape(-1, k)
+    draws = Counter(map(tuple, np.sort(numbers).tolist()))
+    for draw in draws:
+        if extra := Counter(draw) - Counter(rows):
+            raise Complaint("twice", f"One call drew the row {X[min(extra)]} more than once.")
+    calls = len(received)
+    if len(draws) == 1 and k < len(X) and calls >= 32:
+        raise Complaint("constant", f"{calls} different generators all gave the same rows.")
+
+    if len(set(rows)) == len(X):
+        times = np.bincount(numbers.ravel(), minlength=len(X))
+        for row in rows:
+            _require_fair(times[row], calls, k / len(X), f"row {row} was drawn", "rows")
+    if (total := math.comb(len(X), k)) <= MOST_SELECTIONS:
+        ways = Counter(tuple(sorted(chosen)) for chosen in itertools.combinations(rows, k))
+        for chosen, count in ways.items():
+            event = f"the centres were {X[list(chosen)].tolist()}"
+            _require_fair(draws[chosen], calls, count / total, event, "selections")
+
+
+def _as_centers(draw: Any, shape: tuple[int, int]) -> np.ndarray:
+    if as_array(draw).shape == shape[:1]:
+        raise Complaint("flat", f"The result has shape {shape[:1]}, and should have shape {shape}.")
+    return as_array(draw, shape)
+
+
+def _row_numbers(centers: np.ndarray, X: np.ndarray) -> np.ndarray:
+    equal = np.isclose(centers[:, None], X, rtol=1e-12, atol=0).all(axis=2)
+    if not (found := equal.any(axis=1)).all():
+        raise Complaint("not a row", f"The centre {centers[~found][0]} is not a row of `X`.")
+    return equal.argmax(axis=1)
+
+
+def _require_fair(count: int, calls: int, chance: float, event: str, kind: str) -> None:
+    outcomes = ((count, chance), (calls - count, 1 - chance))
+    surprise = sum(seen * math.log(seen / (calls * p)) for seen, p in outcomes if seen)
+    if surprise > SURPRISE_LIMIT:
+        raise Complaint(
+            f"unfair {kind}",
+            f"In {calls} calls, {event} {count} times. "
+            f"A uniform draw would make that about {calls * chance:.0f}.",
+        )
