@@ -1,0 +1,53 @@
+"""Judges for tables that describe clusters, and for clusters whose numbers are arbitrary."""
+
+from typing import Any
+
+import numpy as np
+
+from kmeans_course.checking.cases import Case, Complaint, by_properties
+from kmeans_course.checking.values import as_array, as_parts, is_pandas, require_close
+
+
+def same_profile(case: Case, expected: Any, received: Any) -> None:
+    """The same rows under the same index. The columns may come in any order."""
+    if received is None:
+        raise Complaint("none", "The profile is None. Is a `return` missing?")
+    if not is_pandas(received) or received.ndim != 2:
+        raise Complaint("type", "The profile should be a pandas DataFrame.")
+    wanted, found = list(expected.columns), list(received.columns)
+    if len(found) != len(wanted) or set(found) != set(wanted):
+        raise Complaint("columns", f"The profile's columns should be {wanted}, not {found}.")
+    wanted, found = expected.index.tolist(), received.index.tolist()
+    if found != wanted:
+        raise Complaint("index", f"The profile's index should be {wanted}, not {found}.")
+    # Column by column, because each has its own unit and so its own tolerance.
+    for name, column in expected.items():
+        require_close(column, received[name], f"The profile's column {name!r}")
+
+
+def same_clusters_and_profile(case: Case, expected: Any, received: Any) -> None:
+    """The same groups of rows under any numbering, and a profile that follows that numbering."""
+    expected_labels, expected_profile = expected
+    labels, profile = as_parts(received, 2)
+    labels = as_array(labels, expected_labels.shape, "The first part, `labels`,")
+    k = len(expected_profile)
+    if set(labels) != set(range(k)):
+        raise Complaint("labels", f"The labels should be the whole numbers from 0 to {k - 1}.")
+    renumbering = set(zip(expected_labels.tolist(), labels.astype(int).tolist(), strict=True))
+    if len(renumbering) != k:
+        raise Complaint(
+            "clusters",
+            "The rows are not grouped as expected. (The clusters' numbers are free.)",
+            conclusive=True,
+        )
+    same_profile(case, expected_profile.rename(index=dict(renumbering)).sort_index(), profile)
+
+
+@by_properties
+def same_labels_each_time(case: Case, expected: None, received: list[Any]) -> None:
+    """Repeated calls give the same labels, and use all k of them."""
+    first, *later = (as_array(as_parts(result, 2)[0], what="`labels`") for result in received)
+    if len(np.unique(first)) != case.args["k"]:
+        raise Complaint("labels", f"There should be {case.args['k']} clusters.")
+    if not all(np.array_equal(first, labels) for labels in later):
+        raise Complaint("unrepeatable", "Two calls with the same table gave different labels.")

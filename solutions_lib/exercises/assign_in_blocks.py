@@ -1,0 +1,242 @@
+import numpy as np
+import pandas as pd
+
+from kmeans_course.checking.cases import Case
+from solutions_lib.catalogue import Exercise
+from solutions_lib.exercises.squared_distances import squared_distances
+from solutions_lib.inputs import Array, labels_using_all, points
+
+# In the two memory cases a whole (n, k) table takes 0.56 MB, or half that as float32. A block
+# takes under 0.02 MB, and copies of `X` and `centers` as Python lists under 0.1 MB.
+MEMORY_LIMIT = 200_000
+GIVEN_FIT = "kmeans_course.given.fit_kmeans"
+
+
+def assign_in_blocks(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = np.split(np.asarray(X), range(block_size, len(X), block_size))
+    return np.concatenate([squared_distances(block, centers).argmin(axis=1) for block in blocks])
+
+
+def colors(seed: int, *shape: int) -> Array:
+    """Random uint8 colours: `shape`, then the three channels."""
+    return np.random.default_rng(seed).integers(256, size=(*shape, 3), dtype=np.uint8)
+
+
+def case(name: str, X: Array, centers: Array, block_size: int, **settings: Array) -> Case:
+    return Case(name, {"X": X, "centers": centers, "block_size": block_size}, **settings)
+
+
+grid = np.indices((16, 16)).reshape(2, -1).T * 10.0
+
+exercise = Exercise(
+    assign_in_blocks,
+    hints=[
+        "`range(0, n, block_size)` gives the first row of each block. A slice that runs past "
+        "the end of an array is just shorter, so the last block needs no special care.",
+        "Inside the loop, do for `X[start:start + block_size]` what `assign_clusters` did for "
+        "all of `X`. Keep the block's labels, and let its distances go.",
+        "Convert with `.astype(float)` before you subtract. `block[:, None, :] - centers` has "
+        "shape (rows, k, d): square it, sum over the last axis, and take `argmin` along axis 1.",
+    ],
+    examples=[
+        case(
+            "seven points in blocks of four",
+            np.array([[0.5, 0], [2.9, 0.5], [0, 3.5], [2, 2.5], [0.9, 0.9], [4, 1], [1.9, 3.9]]),
+            np.array([[3.0, 0], [1.9, 1.8], [0, 4.9]]),
+            4,
+        ),
+        case(
+            "uint8 colours, in a block larger than the data",
+            np.array(
+                [[250, 250, 240], [10, 20, 5], [200, 60, 30], [30, 100, 140], [190, 170, 220]],
+                np.uint8,
+            ),
+            np.array([[0, 10, 20], [255, 240, 250]], np.uint8),
+            8,
+        ),
+        case(
+            "large values, far from the origin",
+            np.array([[10003e6], [10001e6], [10008e6], [10005e6]]),
+            np.array([[10000e6], [10009e6], [10004e6]]),
+            3,
+        ),
+        case(
+            "tiny values, and four features",
+            np.array([[1, 0, 2, 9], [3, 1, 0, 1], [0, 2, 2, 2]]) * 1e-7,
+            np.array([[0, 0, 1, 0], [3, 1, 0, 8]]) * 1e-7,
+            2,
+        ),
+        case("one centre", np.array([[1, 2], [5, 3], [4, 4]]), np.array([[2, 2]]), 1),
+        case(
+            "memory: 270 points and 260 centres, in blocks of three",
+            np.arange(270)[::-1, None] * 3,
+            np.arange(260)[:, None] * 3 + 1,
+            3,
+            memory_limit=MEMORY_LIMIT,
+        ),
+    ],
+    cases=[
+        case(
+            "a last block that is not full",
+            points(21, 8, 2).round(1),
+            points(2, 3, 2).round(1),
+            5,
+            secret=False,
+        ),
+        case("blocks that divide n exactly", points(22, 24, 5), points(4, 7, 5), 6),
+        case("blocks of one row, with one feature", points(5, 11, 1), points(6, 4, 1), 1),
+        case("a block larger than the data", points(7, 17, 3), points(8, 5, 3), 100),
+        case("one centre", points(9, 7, 2), points(10, 1, 2), 3, weight=0.5),
+        case("uint8 pixels and float centres", colors(11, 20), colors(12, 5) * 0.9, 8),
+        case("uint8 pixels and uint8 centres", colors(13, 41), colors(14, 6), 16, weight=4),
+        case("tiny values", points(15, 14, 2, 1e-7), points(16, 3, 2, 1e-7), 4, weight=0.5),
+        case(
+            "large values, far from the origin",
+            points(17, 13, 2, 1e6, 1e4),
+            points(18, 4, 2, 1e6, 1e4),
+            5,
+        ),
+        case("more than 256 centres", np.array([[299], [7], [256]]), np.arange(300)[:, None], 2),
+        case(
+            "memory stays small",
+            grid[labels_using_all(19, 271, len(grid))] + points(20, 271, 2),
+            grid,
+            3,
+            weight=10,
+            memory_limit=MEMORY_LIMIT,
+        ),
+    ],
+    may_call=[GIVEN_FIT],
+)
+
+
+@exercise.right
+def with_slices(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels = np.zeros(len(X), dtype=int)
+    for start in range(0, len(X), block_size):
+        block = X[start : start + block_size].astype(float)
+        distances = ((block[:, None, :] - centers) ** 2).sum(axis=2)
+        labels[start : start + block_size] = distances.argmin(axis=1)
+    return labels
+
+
+@exercise.right
+def with_the_expanded_form(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    X, centers = X.astype(float), centers.astype(float)
+    blocks = np.array_split(X, -(-len(X) // block_size))
+    lengths = (centers**2).sum(axis=1)
+    return np.hstack([(lengths - 2 * block @ centers.T).argmin(axis=1) for block in blocks])
+
+
+@exercise.right
+def with_lists(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    import math
+
+    rows, labels = centers.tolist(), []
+    for point in X.tolist():
+        distances = [math.dist(point, center) for center in rows]
+        labels.append(distances.index(min(distances)))
+    return labels
+
+
+@exercise.right
+def with_a_running_minimum(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels, least = np.zeros(len(X)), np.full(len(X), np.inf)
+    for j, center in enumerate(centers.astype(float)):
+        distances = np.linalg.norm(X - center, axis=1)
+        labels[distances < least] = j
+        least = np.minimum(least, distances)
+    return pd.Series(labels)
+
+
+@exercise.mistake(
+    "The labels are right, but too many distances were in memory at once. Work on `block_size` "
+    "rows at a time, and keep only their labels, not their distances."
+)
+def all_at_once(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    return ((X[:, None].astype(float) - centers) ** 2).sum(axis=2).argmin(axis=1)
+
+
+@exercise.mistake(
+    "Arithmetic on uint8 wraps round: 10 - 20 gives 246, and 20 squared gives 144. "
+    "Convert to floats before you subtract."
+)
+def stays_in_uint8(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = [X[start : start + block_size] for start in range(0, len(X), block_size)]
+    return np.hstack([((b[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for b in blocks])
+
+
+@exercise.mistake(
+    "The subtraction was done in uint8, where 10 - 20 gives 246. "
+    "Converting its result comes too late: convert first, then subtract."
+)
+def converts_too_late(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = [X[start : start + block_size] for start in range(0, len(X), block_size)]
+    return np.hstack([np.linalg.norm(b[:, None] - centers, axis=2).argmin(axis=1) for b in blocks])
+
+
+@exercise.mistake(
+    "The values lost their decimals. Not all data is whole numbers: convert to floats, "
+    "not to integers."
+)
+def converts_to_integers(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    X, centers = X.astype(int), centers.astype(int)
+    return np.array([((point - centers) ** 2).sum(axis=1).argmin() for point in X])
+
+
+@exercise.mistake(
+    "The rows after the last full block have no label. "
+    "When `block_size` does not divide n, a shorter block is left at the end."
+)
+def drops_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels: list[int] = []
+    for number in range(len(X) // block_size):
+        block = X[number * block_size : (number + 1) * block_size].astype(float)
+        labels.extend(((block[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1))
+    return np.array(labels)
+
+
+@exercise.mistake(
+    "The rows after the last full block were never visited, and still have the label 0. "
+    "When `block_size` does not divide n, a shorter block is left at the end."
+)
+def skips_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels = np.zeros(len(X), dtype=int)
+    for number in range(len(X) // block_size):
+        rows = slice(number * block_size, (number + 1) * block_size)
+        labels[rows] = ((X[rows, None].astype(float) - centers) ** 2).sum(axis=2).argmin(axis=1)
+    return labels
+
+
+@exercise.mistake(
+    "Only the last block's labels came back. Each turn of the loop replaces those of the turn "
+    "before: collect them all."
+)
+def keeps_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    for start in range(0, len(X), block_size):
+        block = X[start : start + block_size].astype(float)
+        labels = ((block[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1)
+    return labels
+
+
+@exercise.mistake("The labels are still in one piece per block. Join them into one array of n.")
+def leaves_the_pieces(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = [X[start : start + block_size] * 1.0 for start in range(0, len(X), block_size)]
+    return [((b[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for b in blocks]
+
+
+@exercise.mistake(
+    "Labels above 255 do not fit in uint8, and there can be more than 256 centres. "
+    "Keep the labels in ordinary integers."
+)
+def stores_labels_in_uint8(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels = [((point.astype(float) - centers) ** 2).sum(axis=1).argmin() for point in X]
+    return np.array(labels).astype(np.uint8)
+
+
+@exercise.mistake(
+    "These centres are nearest by the sum of absolute differences. "
+    "k-means uses the sum of squared differences."
+)
+def adds_absolute_differences(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    return np.array([np.abs(point.astype(float) - centers).sum(axis=1).argmin() for point in X])

@@ -1,0 +1,170 @@
+import numpy as np
+
+from kmeans_course.checking.cases import Case
+from kmeans_course.given import assign_clusters
+from solutions_lib.catalogue import Exercise
+from solutions_lib.exercises.online_update import online_update
+from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+
+
+def online_kmeans(X: Array, centers: Array, n_passes: int = 1) -> tuple[Array, Array]:
+    state = centers, np.zeros(len(centers), int)
+    for x in np.tile(X, (n_passes, 1)):
+        state = online_update(x, *state)
+    return state
+
+
+def case(name: str, X: Array, centers: Array, n_passes: int, secret: bool = True) -> Case:
+    args = {"X": np.array(X), "centers": np.array(centers), "n_passes": n_passes}
+    return Case(name, args, secret=secret)
+
+
+exercise = Exercise(
+    online_kmeans,
+    hints=[
+        "`online_update` does the work for one row. You need the counts to start with, "
+        "and two loops.",
+        "Make k zeros once, before both loops. The outer loop counts the passes, and the inner "
+        "one goes through the rows of `X`.",
+        "`online_update` changes nothing in place. Store both of its results under the names "
+        "that you pass to the next call.",
+    ],
+    examples=[
+        case(
+            "one pass over five points",
+            [[1.0, 1], [9, 2], [3, 2], [7, 5], [2, 6]],
+            [[0.0, 0], [10, 0], [30, 30]],
+            1,
+        ),
+        case("three passes over whole numbers", [[7], [6], [3], [4], [8]], [[9], [10]], 3),
+        case("one centre", [[1.0, 2, 0], [4, 4, 5]], [[9.0, 9, 9]], 2),
+        case("tiny values", [[5e-7], [1e-7], [8e-7]], [[0.0], [7e-7]], 2),
+        case("far from the origin", [[10005e6], [10001e6], [10008e6]], [[10000e6], [10007e6]], 1),
+    ],
+    cases=[
+        case("one pass", points(1, 7, 2).round(1), points(2, 3, 2).round(1), 1, secret=False),
+        case("two passes", points(3, 14, 2), points(4, 3, 2), 2),
+        case("three passes, more centres and more features", points(18, 16, 5), points(6, 6, 5), 3),
+        case("one feature", points(7, 11, 1), points(8, 4, 1), 2),
+        case("one centre", points(9, 6, 3), points(10, 1, 3), 1),
+        case("a centre that never wins", points(11, 8, 2), [[0.0, 1], [50, 60], [0, -1]], 1),
+        case("integer data", whole_points(12, 12, 4), whole_points(13, 3, 4), 1),
+        case("tiny values", points(14, 9, 2, 1e-7), points(15, 3, 2, 1e-7), 2),
+        case("far from the origin", points(16, 10, 3, 1e6, 1e4), points(17, 2, 3, 1e6, 1e4), 1),
+    ],
+    may_call=[GIVEN_ASSIGN],
+)
+
+
+@exercise.right
+def with_two_loops(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for _ in range(n_passes):
+        for x in X:
+            centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts
+
+
+@exercise.right
+def with_one_loop(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    state = [centers, np.zeros(len(centers))]
+    for step in range(n_passes * len(X)):
+        state = [np.array(part) for part in online_update(X[step % len(X)], *state)]
+    return state
+
+
+@exercise.right
+def with_running_sums(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    centers, sums, counts = centers * 1.0, np.zeros(centers.shape), [0] * len(centers)
+    for x in list(X) * n_passes:
+        j = np.argmin((centers**2).sum(axis=1) - 2 * centers @ x)
+        sums[j] += x
+        counts[j] += 1
+        centers[j] = sums[j] / counts[j]
+    return centers, counts
+
+
+@exercise.right
+def by_remembering_the_points(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    rows = centers.tolist()
+    won: list[list[Array]] = [[] for _ in rows]
+    for x in np.vstack([X] * n_passes):
+        (j,) = assign_clusters([x], rows)
+        won[j].append(x)
+        rows[j] = np.mean(won[j], axis=0)
+    return rows, [len(members) for members in won]
+
+
+@exercise.mistake(
+    "The counts started at 1, so each starting centre weighs as much as a point. "
+    "No centre has won anything yet: start them at 0."
+)
+def starts_counting_at_one(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.ones(len(centers), dtype=int)
+    for x in list(X) * n_passes:
+        centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts
+
+
+@exercise.mistake(
+    "The counts went back to 0 at each pass, so the centres forgot the passes before. "
+    "Set them to 0 once."
+)
+def resets_the_counts(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    for _ in range(n_passes):
+        counts = np.zeros(len(centers), dtype=int)
+        for x in X:
+            centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts
+
+
+@exercise.mistake(
+    "Only one pass was made. Is there a loop over `n_passes`, and is the `return` outside it?"
+)
+def makes_one_pass(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for x in X:
+        centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts
+
+
+@exercise.mistake(
+    "Nothing moved. `online_update` leaves its arguments alone and returns new arrays: "
+    "keep what it returns."
+)
+def discards_the_updates(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for x in list(X) * n_passes:
+        online_update(x, centers, counts)
+    return centers, counts
+
+
+@exercise.mistake(
+    "Every update started again from the first centres. "
+    "Pass the centres that one call returns to the next call."
+)
+def restarts_from_the_first_centers(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for x in list(X) * n_passes:
+        moved, counts = map(np.asarray, online_update(x, centers, counts))
+    return moved, counts
+
+
+@exercise.mistake(
+    "Each row was used `n_passes` times before the next row. "
+    "A pass goes through all the rows, and then the next pass begins."
+)
+def swaps_the_loops(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for x in X:
+        for _ in range(n_passes):
+            centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts
+
+
+@exercise.mistake("The centres are right. Return the counts with them, as `(centers, counts)`.")
+def returns_the_centers_alone(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for x in list(X) * n_passes:
+        centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers
