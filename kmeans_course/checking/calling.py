@@ -9,7 +9,7 @@ import traceback
 import tracemalloc
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ import numpy as np
 from kmeans_course.checking.axes import describe_axes, spare_axes
 from kmeans_course.checking.borrowing import watching
 from kmeans_course.checking.cases import AX, RNG, Case, Function, Outcome
-from kmeans_course.checking.values import identical, plain
+from kmeans_course.checking.values import identical, is_pandas, plain
 
 TEXT_LIMIT = 600
 # One replay of a small draw can match by luck, wherever its randomness came from.
@@ -47,7 +47,10 @@ def _observe(
     namespace = namespace_of(answer)
     seen: dict[str, Any] = {"borrowed": [], "calls": dict.fromkeys(case.script, 0)}
     substitutes = {name: _opaque(function) for name, function in replace.items()}
-    substitutes |= {name: _scripted(name, case.script, seen["calls"]) for name in case.script}
+    for name in case.script:
+        own = None if name in replace else namespace.get(name)
+        own = own if getattr(own, "__globals__", None) is namespace else None
+        substitutes[name] = _scripted(name, case.script, seen["calls"], own)
     printed = io.StringIO()
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(printed))
@@ -99,12 +102,23 @@ def _opaque(function: Function | None) -> Function:
     return lambda *args, **kwargs: None if function is None else function(*args, **kwargs)
 
 
-def _scripted(name: str, script: dict[str, list[Any]], calls: dict[str, int]) -> Function:
+def _scripted(
+    name: str, script: dict[str, list[Any]], calls: dict[str, int], own: Function | None
+) -> Function:
+    """Where the student's `own` function returns a table, its caller may count on getting one."""
     results = itertools.cycle(script[name])
+    usual: Any = None
 
     def next_result(*args: Any, **kwargs: Any) -> Any:
+        nonlocal usual
+        if own and not calls[name]:
+            with suppress(Exception):
+                usual = own(*args, **kwargs)
         calls[name] += 1
-        return copy.deepcopy(next(results))
+        result = copy.deepcopy(next(results))
+        if is_pandas(usual) and usual.ndim == 2 and isinstance(result, np.ndarray):
+            return type(usual)(result, columns=usual.columns)
+        return result
 
     return next_result
 
