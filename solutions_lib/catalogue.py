@@ -81,10 +81,12 @@ class Exercise:
         """A listed answer as it would stand in a notebook."""
         (definition,) = ast.parse(inspect.getsource(answer)).body
         assert isinstance(definition, ast.FunctionDef)
-        definition.name, definition.decorator_list, definition.returns = self.name, [], None
+        definition.name, definition.decorator_list = self.name, []
         for node in ast.walk(definition):
             if isinstance(node, ast.arg):
                 node.annotation = None
+            elif isinstance(node, ast.FunctionDef):
+                node.returns = None
         return ast.unparse(definition)
 
     def _with_expectation(self, case: Case) -> Example:
