@@ -1,0 +1,53 @@
+"""Judging the plot of petal length against petal width."""
+
+import re
+
+import numpy as np
+
+from kmeans_course.checking.cases import AX, Case, Complaint, by_properties
+from kmeans_course.checking.judges.cluster_plot import Axes, points_in_place
+
+# Loose enough for abbreviations, "lenght" and French.
+LENGTH, WIDTH, SEPAL = "len|long", "wid|wit?d|larg|breadth", "s[eé]pal"
+
+
+@by_properties
+def petals_in_place(case: Case, expected: None, axes: Axes) -> None:
+    try:
+        _require_drawn(case, "Petal", axes)
+    except Complaint as complaint:
+        try:
+            _require_drawn(case, "Sepal", axes)
+        except Complaint:
+            raise complaint from None
+        raise Complaint("sepals", complaint.text) from None
+
+
+@by_properties
+def petal_axes_labelled(case: Case, expected: None, axes: Axes) -> None:
+    x, y = axes["xlabel"], axes["ylabel"]
+    if not (x and y):
+        raise Complaint("unlabelled", f"The {'y' if x else 'x'} axis of `ax` has no label.")
+    if not (_names(x, LENGTH, WIDTH) and _names(y, WIDTH, LENGTH)):
+        swapped = _names(x, WIDTH, LENGTH) and _names(y, LENGTH, WIDTH)
+        raise Complaint(
+            "labels swapped" if swapped else "labels",
+            f"The axes are labelled {x!r} and {y!r}. They should name petal length (x) and "
+            "petal width (y).",
+        )
+
+
+@by_properties
+def petals_drawn(case: Case, expected: None, axes: Axes) -> None:
+    petals_in_place(case, expected, axes)
+    petal_axes_labelled(case, expected, axes)
+
+
+def _require_drawn(case: Case, part: str, axes: Axes) -> None:
+    X = np.column_stack([case.args["data"][f"{part}_{size}"] for size in ("Length", "Width")])
+    points_in_place(Case("", {"X": X, "labels": None, "centers": X[:0], "ax": AX}), None, axes)
+
+
+def _names(label: str, measurement: str, other: str) -> bool:
+    words = label.lower()
+    return bool(re.search(measurement, words)) and not re.search(f"{other}|{SEPAL}", words)

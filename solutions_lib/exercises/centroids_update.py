@@ -1,0 +1,140 @@
+import numpy as np
+import pandas as pd
+
+from kmeans_course.checking.cases import Case
+from solutions_lib.catalogue import Exercise
+from solutions_lib.exercises.update_centers import update_centers
+from solutions_lib.inputs import Array
+from solutions_lib.scenes import HIDDEN_TABLES, VISIBLE_TABLES
+
+
+def centroids_update(data: Array, centroids: Array, group_labels: Array) -> Array:
+    return update_centers(data, group_labels, centroids)
+
+
+exercise = Exercise(
+    centroids_update,
+    hints=[
+        "Work on one group at a time. `data.to_numpy()` gives a plain array, "
+        "which frees you from the index.",
+        "Start from a copy of `centroids` that holds floats. "
+        "A group with no observations then needs no work at all.",
+        "For each j, the mask `group_labels == j` picks the group's rows. "
+        "If it picks any, their mean along `axis=0` replaces row j of the copy.",
+    ],
+    examples=[Case(scene.name, scene.as_quantisation) for scene in VISIBLE_TABLES],
+    cases=[
+        Case(scene.name, scene.as_quantisation, 3 if scene.has_empty_cluster else 1, scene.secret)
+        for scene in HIDDEN_TABLES
+    ],
+)
+
+
+@exercise.right
+def with_masks(data: Array, centroids: Array, group_labels: Array) -> Array:
+    X = data.to_numpy()
+    groups = [X[group_labels == j] for j in range(len(centroids))]
+    return np.array([g.mean(axis=0) if len(g) else centroids[j] for j, g in enumerate(groups)])
+
+
+@exercise.right
+def with_groupby(data: Array, centroids: Array, group_labels: Array) -> Array:
+    means = data.groupby(group_labels).mean()
+    new_centroids = np.array(centroids, dtype=float)
+    new_centroids[means.index] = means.to_numpy()
+    return new_centroids
+
+
+@exercise.right
+def with_running_sums(data: Array, centroids: Array, group_labels: Array) -> Array:
+    sums, counts = np.zeros(centroids.shape), np.zeros((len(centroids), 1))
+    for row, label in zip(data.values, group_labels, strict=True):
+        sums[label] += row
+        counts[label] += 1
+    return np.where(counts > 0, sums / np.maximum(counts, 1), centroids)
+
+
+@exercise.right
+def with_responsibilities(data: Array, centroids: Array, group_labels: Array) -> Array:
+    R = np.eye(len(centroids))[group_labels]
+    used = R.any(axis=0)
+    new_centroids = centroids * 1.0
+    new_centroids[used] = R[:, used].T @ np.asarray(data) / R[:, used].sum(axis=0)[:, None]
+    return new_centroids
+
+
+@exercise.mistake(
+    "The mean of an empty group is NaN, and no observation would ever join it again. "
+    "An empty group keeps its centroid."
+)
+def empty_becomes_nan(data: Array, centroids: Array, group_labels: Array) -> Array:
+    return np.array([data[group_labels == j].mean() for j in range(len(centroids))])
+
+
+@exercise.mistake("An empty group's centroid jumped to zero. It should stay where it was.")
+def empty_becomes_zero(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = np.zeros(centroids.shape)
+    for j in set(group_labels):
+        new_centroids[j] = data.to_numpy()[group_labels == j].mean(axis=0)
+    return new_centroids
+
+
+@exercise.mistake(
+    "Empty groups have vanished from your codebook: `groupby` and `np.unique` know only the "
+    "labels in use. Return a row for every centroid."
+)
+def empty_is_dropped(data: Array, centroids: Array, group_labels: Array) -> Array:
+    return data.groupby(group_labels).mean().to_numpy()
+
+
+@exercise.mistake(
+    "The means lost their decimals. A copy of `centroids` holds integers when `centroids` does: "
+    "make yours an array of floats."
+)
+def truncates(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = centroids.copy()
+    for j in np.unique(group_labels):
+        new_centroids[j] = data.values[group_labels == j].mean(axis=0)
+    return new_centroids
+
+
+@exercise.mistake(
+    "You wrote the means into `centroids` itself, so the caller's old codebook is lost. "
+    "`new_centroids = centroids` makes no copy: make one, of floats."
+)
+def overwrites_centroids(data: Array, centroids: Array, group_labels: Array) -> Array:
+    for j in np.unique(group_labels):
+        centroids[j] = data[group_labels == j].mean()
+    return centroids
+
+
+@exercise.mistake(
+    "The centroids are right, but your function changed `data`. If you added a column of labels, "
+    "it would count as a feature from then on: `groupby` also accepts the array itself."
+)
+def adds_a_column(data: Array, centroids: Array, group_labels: Array) -> Array:
+    data["group"] = group_labels
+    means = data.groupby("group").mean().reindex(range(len(centroids))).to_numpy()
+    return np.where(np.isnan(means), centroids, means)
+
+
+@exercise.mistake(
+    "Each centroid has the same number for every feature. On a NumPy array, `mean()` averages "
+    "everything: which axis runs over the observations?"
+)
+def averages_everything(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = centroids.astype(float)
+    for j in set(group_labels):
+        new_centroids[j] = data.values[group_labels == j].mean()
+    return new_centroids
+
+
+@exercise.mistake(
+    "Labels were matched to rows through the table's index. `group_labels[i]` belongs to the "
+    "i-th row, whatever its index says: work with positions or plain arrays."
+)
+def aligns_on_the_index(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = centroids.astype(float)
+    for j, group in data.groupby(pd.Series(group_labels)):
+        new_centroids[int(j)] = group.mean()
+    return new_centroids

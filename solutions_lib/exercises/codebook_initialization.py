@@ -1,0 +1,180 @@
+import numpy as np
+import pandas as pd
+
+from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.codebooks import different_observations, every_observation_drawn
+from solutions_lib.catalogue import Exercise
+from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.scenes import table
+
+
+def codebook_initialization(data: Array, Q: int) -> Array:
+    distinct = np.unique(np.asarray(data, float), axis=0)
+    return np.random.default_rng().permutation(distinct)[:Q]
+
+
+def valid(name: str, data: Array, Q: int, repeats: int = 1, weight: float = 1) -> Case:
+    return Case(name, {"data": data, "Q": Q}, weight, repeats=repeats)
+
+
+def varied(name: str, data: Array, Q: int, repeats: int, secret: bool = True) -> Case:
+    args = {"data": data, "Q": Q}
+    return Case(name, args, 5, secret, judge=every_observation_drawn, repeats=repeats)
+
+
+# Only `varied` cases can fail a right answer, by missing a row in every call. Whether an answer
+# draws evenly from the distinct rows or favours the repeated ones, one call misses a given row
+#   with probability 1/5 when it takes 4 of 5:            5 * (1/5)**12 < 3e-8,
+#   with probability at most 1/3 when it takes 3 of 4:    4 * (1/3)**17 < 4e-8.
+# A grading holds two cases of each kind: under 2e-7 in all.
+FOUR_OF_FIVE, THREE_OF_FOUR = 12, 17
+
+exercise = Exercise(
+    codebook_initialization,
+    judge=different_observations,
+    hints=[
+        "There are two ways to end with equal centroids: drawing the same row twice, and drawing "
+        "two rows that hold the same numbers. Deal with each.",
+        "Remove the repeated rows first. pandas has `drop_duplicates`, and NumPy has `np.unique` "
+        "with `axis=0`.",
+        "Then draw `Q` of the remaining rows without replacement, with the DataFrame's `sample` or "
+        "a generator's `choice`. Give no seed inside the function, or every call will be the same.",
+    ],
+    examples=[
+        varied(
+            "four of five observations",
+            table([[1.5, 2], [4, 0.5], [7, 3], [1.5, 8], [9, 3]]),
+            4,
+            FOUR_OF_FIVE,
+        ),
+        varied(
+            "integer data in which one observation is repeated",
+            table([[5, 1]] * 6 + [[2, 7], [8, 3], [9, 9]]),
+            3,
+            THREE_OF_FOUR,
+        ),
+        valid("one centroid, and an index that repeats", table([[4.0], [6], [9]], [7, 7, 7]), 1),
+        valid("tiny values, each one twice", table([[j / 1e7] for j in range(1, 7)] * 2), 6, 6),
+        valid("far from the origin", table([[10000.5, 1], [10001.5, 3], [10002.5, 2]]), 1),
+    ],
+    cases=[
+        varied(
+            "calls differ, and every row can be drawn",
+            table(points(1, 5, 4, scale=3).round(1)),
+            4,
+            FOUR_OF_FIVE,
+            secret=False,
+        ),
+        varied(
+            "every row can be drawn when some are repeated",
+            table(points(2, 4, 4)[[1, 0, 0, 2, 0, 0, 0, 0, 3]]),
+            3,
+            THREE_OF_FOUR,
+        ),
+        # The first and last rows recur, so an answer that cannot reach them still finishes.
+        valid("Q is the number of distinct rows", table(np.tile(points(3, 7, 2), (2, 1))), 7, 3, 2),
+        valid("one centroid", table(points(4, 6, 4)), 1),
+        valid("one feature", table(points(5, 12, 1)), 5),
+        valid("integer rows that share values", table(whole_points(6, 30, 4) % 3), 9),
+        valid("an index with gaps and repeats", table(points(7, 12, 4), [40, 3, 17] * 4), 5),
+        valid("tiny values", table(points(8, 9, 4, scale=1e-7)), 3),
+        valid("far from the origin", table(points(9, 160, 4, offset=1e4)), 3),
+    ],
+)
+
+
+@exercise.right
+def with_sample(data: Array, Q: int) -> Array:
+    return data.drop_duplicates().sample(Q).to_numpy()
+
+
+@exercise.right
+def with_the_global_generator(data: Array, Q: int) -> Array:
+    rows = np.unique(data.values, axis=0)
+    return rows[np.random.choice(len(rows), Q, replace=False)]
+
+
+@exercise.right
+def with_a_set(data: Array, Q: int) -> Array:
+    import random
+
+    return np.array(random.sample(list(set(map(tuple, data.to_numpy()))), Q))
+
+
+@exercise.right
+def drawing_until_there_are_enough(data: Array, Q: int) -> Array:
+    rows = data.to_numpy().tolist()
+    chosen: list[Array] = []
+    while len(chosen) < Q:
+        row = rows[np.random.randint(len(rows))]
+        if row not in chosen:
+            chosen.append(row)
+    return np.array(chosen)
+
+
+@exercise.mistake(
+    "You draw different rows, but two rows of `data` can hold the same observation. "
+    "Make sure that the centroids themselves differ."
+)
+def keeps_repeated_rows(data: Array, Q: int) -> Array:
+    return data.sample(Q).to_numpy()
+
+
+@exercise.mistake("The same row can come up twice in your draw. Draw without replacement.")
+def with_replacement(data: Array, Q: int) -> Array:
+    return data.to_numpy()[np.random.randint(len(data), size=Q)]
+
+
+@exercise.mistake(
+    "Every call returns the same codebook, so restarting would be pointless. "
+    "Draw the rows at random, and do not set a seed inside the function."
+)
+def with_a_fixed_seed(data: Array, Q: int) -> Array:
+    return data.drop_duplicates().sample(Q, random_state=0).to_numpy()
+
+
+@exercise.mistake(
+    "Your centroids are not observations. Each one must be a whole row of `data`, as it stands."
+)
+def anywhere_in_the_box(data: Array, Q: int) -> Array:
+    return np.random.uniform(data.min(), data.max(), size=(Q, data.shape[1]))
+
+
+@exercise.mistake(
+    "Your result has one number per centroid. Return whole rows of `data`: not their positions, "
+    "and not single values, which is what `np.unique` gives without `axis=0`."
+)
+def returns_positions(data: Array, Q: int) -> Array:
+    return np.random.choice(len(data.drop_duplicates()), Q, replace=False)
+
+
+@exercise.mistake(
+    "The last row is never drawn. NumPy's `randint` and `integers`, like `range`, already stop "
+    "short of their upper limit. And a shuffle has to take in all the rows."
+)
+def never_the_last_row(data: Array, Q: int) -> Array:
+    rows = pd.DataFrame(data.to_numpy()[:-1]).drop_duplicates()
+    return rows.sample(Q).to_numpy()
+
+
+@exercise.mistake("You always return three centroids. Their number is `Q`.")
+def always_three(data: Array, Q: int) -> Array:
+    return data.drop_duplicates().sample(3).to_numpy()
+
+
+@exercise.mistake(
+    "The codebook is right, but your function changed `data`. "
+    "Leave out `inplace=True`, and keep the table that the method returns."
+)
+def drops_in_place(data: Array, Q: int) -> Array:
+    data.drop_duplicates(inplace=True)
+    return data.sample(Q).to_numpy()
+
+
+@exercise.mistake(
+    "You look rows up by their index labels, and several rows can share one. "
+    "Use positions: `.iloc`, or the array from `data.to_numpy()`."
+)
+def by_index_label(data: Array, Q: int) -> Array:
+    names = np.random.choice(data.drop_duplicates().index, Q, replace=False)
+    return data.loc[names].to_numpy()
