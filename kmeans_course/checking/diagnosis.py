@@ -84,6 +84,7 @@ def _require_right(example: Example, outcome: Outcome) -> None:
     case = example.case
     if outcome.error and case.raises not in outcome.error:
         text = f"Your code raised {outcome.error[0]}: {outcome.message}"
+        text += f"\nThis call should raise {case.raises} instead." if case.raises else ""
         raise Complaint("error", text + (f"\nat {outcome.line}" if outcome.line else ""))
     if case.raises:
         if not outcome.error:
@@ -118,8 +119,10 @@ def borrowing_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
     for name in finding.outcome.borrowed:
         if not name.startswith(allowed):
             package, *_, function = name.removesuffix(".__init__").split(".")
+            # A decorated function runs under its wrapper's name, which the student never typed.
+            called = "a function" if "<locals>" in name else f"`{function}`"
             return (
-                f"Your answer calls `{function}` from {package}. An answer that leaves the work "
+                f"Your answer calls {called} from {package}. An answer that leaves the work "
                 "to scikit-learn, SciPy or the course's own code earns nothing here: write it "
                 "with NumPy, pandas or plain Python."
             )
