@@ -1,0 +1,112 @@
+"""Lecture 09: centres that follow a stream, and points shared between clusters."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Ellipse
+
+from kmeans_course import plots
+from kmeans_course.figures.marks import draw_rings
+from kmeans_course.fitting import soft_run
+from kmeans_course.given import assign_clusters
+
+if TYPE_CHECKING:
+    from sklearn.mixture import GaussianMixture
+
+
+def show_stream(
+    X: np.ndarray, codebooks: Sequence[np.ndarray], seen: Sequence[int], *, alt: str
+) -> None:
+    """Show the stream after each number of points `seen`; `codebooks[t]` follows t points.
+
+    A point keeps the colour of the centre that it moved, and the latest one is ringed.
+    """
+    winners = [assign_clusters(X[[t]], codebooks[t])[0] for t in range(max(seen))]
+    figure, axes = plots.panels(len(seen))
+    for ax, t in zip(axes, seen, strict=True):
+        title = f"after {t} point{'s' * (t != 1)}"
+        plots.draw_clusters(ax, X, centers=codebooks[t], title=title)
+        ax.lines[0].set(color="#dddddd", markersize=3)
+        if t:
+            plots.draw_clusters(ax, X[:t], winners[:t], title=title)
+            draw_rings(ax, X[[t - 1]])
+            ax.lines[-1].set(markersize=22, zorder=4)
+    plots.show(figure, alt)
+
+
+def show_tracking(values: np.ndarray, *, alt: str) -> None:
+    """Show a drifting series, followed with a shrinking step and with a constant one."""
+    import pandas as pd
+
+    series = pd.Series(values)
+    figure, (ax,) = plots.panels(size=(5.6, 3.2))
+    names = ("points seen", "value")
+    plots.draw_curve(ax, series.expanding().mean(), label="step 1 / count", axis_names=names)
+    steady = series.ewm(alpha=0.1, adjust=False).mean()
+    plots.draw_curve(ax, steady, label="step 0.1", axis_names=names)
+    ax.lines[0].set_linestyle("--")
+    ax.scatter(series.index + 1, values, s=6, color="#bbbbbb", label="points")
+    ax.legend(frameon=False)
+    plots.show(figure, alt)
+
+
+def show_progress(curves: Mapping[str, Mapping[int, float]], *, alt: str) -> None:
+    """Show named curves of the distortion against the number of points read."""
+    figure, (ax,) = plots.panels(size=(5.2, 3.2))
+    names = ("points read (logarithmic scale)", "distortion J")
+    for name, curve in curves.items():
+        places = np.array([*curve], dtype=float)
+        plots.draw_curve(ax, [*curve.values()], places, label=name, axis_names=names)
+    ax.set_xscale("log")
+    ax.legend(frameon=False)
+    plots.show(figure, alt)
+
+
+def show_shares(centers: Sequence[float], betas: Sequence[float], *, alt: str) -> None:
+    """Show the first of two centres' responsibility along a line, for each beta."""
+    x = np.linspace(min(centers) - 1, max(centers) + 1, 300)
+    figure, (ax,) = plots.panels(size=(5.2, 3.2))
+    names = ("position of the point", "responsibility of centre 0")
+    for beta, dashes in zip(betas, (":", "--", "-"), strict=True):
+        _, R = soft_run(x[:, None], np.array(centers)[:, None], beta, iterations=0)
+        plots.draw_curve(ax, R[:, 0], x, label=f"β = {beta}", axis_names=names)
+        ax.lines[-1].set_linestyle(dashes)
+    plots.draw_centers(ax, np.column_stack([centers, [0.5, 0.5]]))
+    ax.legend(frameon=False)
+    plots.show(figure, alt)
+
+
+def show_soft(X: np.ndarray, start: np.ndarray, betas: Sequence[float], *, alt: str) -> None:
+    """Show where soft k-means ends for each beta, with colours mixed by responsibility.
+
+    A point of which no cluster has 90% is a cross.
+    """
+    colors = np.array([to_rgb(plots.color_of(cluster)) for cluster in range(len(start))])
+    figure, axes = plots.panels(len(betas))
+    for ax, beta in zip(axes, betas, strict=True):
+        centers, R = soft_run(X, start, beta)
+        mixed, shared = (R @ colors).clip(0, 1), R.max(axis=1) < 0.9
+        plots.draw_clusters(ax, X, centers=centers, title=f"β = {beta}: {shared.sum()} shared")
+        ax.lines[0].set_visible(False)
+        for cluster in range(len(start)):
+            own = ~shared & (R.argmax(axis=1) == cluster)
+            ax.scatter(*X[own].T, c=mixed[own], s=16, marker=plots.MARKERS[cluster], linewidths=0)
+        ax.scatter(*X[shared].T, c=mixed[shared], s=18, marker="x", linewidths=1.2)
+    plots.show(figure, alt)
+
+
+def show_mixture(
+    X: np.ndarray, labels: np.ndarray, centers: np.ndarray, mixture: "GaussianMixture", *, alt: str
+) -> None:
+    """Show k-means beside a fitted mixture, with ellipses at two standard deviations."""
+    figure, (left, right) = plots.panels(2)
+    plots.draw_clusters(left, X, labels, centers, title="k-means")
+    plots.draw_clusters(right, X, mixture.predict(X), mixture.means_, title="Gaussian mixture")
+    for mean, covariance in zip(mixture.means_, mixture.covariances_, strict=True):
+        variances, directions = np.linalg.eigh(covariance)
+        angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
+        right.add_patch(Ellipse(mean, *4 * np.sqrt(variances), angle=angle, fill=False, zorder=2))
+    plots.share_range([left, right])
+    plots.show(figure, alt)
