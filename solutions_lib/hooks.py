@@ -1,5 +1,7 @@
 """What the grader asks of this course. `nbgrader_config.py` names these functions."""
 
+import functools
+
 from kmeans_course.checking import storage
 from solutions_lib import catalogue
 
@@ -11,6 +13,7 @@ def store_visible_checks(assignment: str, functions: list[str]) -> None:
         storage.save(assignment, {name: catalogue.find(name).visible_check() for name in known})
 
 
+@functools.cache
 def sample_answers(function: str) -> tuple[list[str], list[str]]:
     """The source of an exercise's listed right answers and of its listed mistakes."""
     if function not in catalogue.names():

@@ -32,12 +32,20 @@ def _compiled_names(frame: FrameType) -> Iterator[str]:
         if isinstance(found, ModuleType) and _is_watched(found.__name__):
             pending += [vars(found).get(name) for name in names]
         elif isinstance(found, np.ufunc) and getattr(np, found.__name__, None) is not found:
-            if getattr(sys.modules.get("scipy.special"), found.__name__, None) is found:
-                yield f"scipy.special.{found.__name__}"
+            name = found.__name__
+            if getattr(sys.modules.get("scipy.special"), name, None) is found:
+                yield f"scipy.special.{name}"
         elif callable(found) and _is_watched(module := getattr(found, "__module__", None)):
             body = found.__init__ if isinstance(found, type) else found  # type: ignore[misc]
             if not inspect.isfunction(body):
                 yield f"{module}.{getattr(found, '__name__', type(found).__name__)}"
+
+
+def _dotted_name(frame: FrameType) -> str:
+    # scikit-learn's public functions are entered through a decorator, which holds them as `func`.
+    if "func" in frame.f_code.co_freevars and inspect.isfunction(func := frame.f_locals["func"]):
+        return f"{func.__module__}.{func.__qualname__}"
+    return f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"
 
 
 @contextmanager
@@ -53,11 +61,11 @@ def watching(namespace: dict[str, Any], entered: list[str]) -> Iterator[None]:
                 outermost = None
         elif event == "c_call" and _is_watched(getattr(callee, "__module__", None)):
             entered.append(f"{callee.__module__}.{callee.__name__}")
-        elif event == "call" and _is_watched(module := frame.f_globals.get("__name__")):
+        elif event == "call" and _is_watched(frame.f_globals.get("__name__")):
             outermost = frame
             # Importing is not calling.
             if frame.f_code.co_name not in ("<module>", "__getattr__"):
-                entered.append(f"{module}.{frame.f_code.co_qualname}")
+                entered.append(_dotted_name(frame))
         elif event == "return" and frame.f_globals is namespace and frame.f_code not in inspected:
             inspected.add(frame.f_code)
             entered.extend(_compiled_names(frame))

@@ -1,0 +1,3 @@
+from kmeans_grader.cli import main
+
+main()

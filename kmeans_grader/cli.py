@@ -1,0 +1,105 @@
+"""The `kmeans-course` command line. Imports wait until a command is chosen, so help is instant."""
+
+import argparse
+import difflib
+import importlib
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from kmeans_grader.errors import CourseError
+
+_ERROR, _INTERRUPTED = 2, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(_ERROR, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number from 1 up")
+    return int(text)
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = _Parser(prog="kmeans-course", description="Learn k-means, or teach and grade it.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, *, runs_code: bool = False) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        # How stock nbgrader passes on its own command line.
+        sub.add_argument("--settings", default="{}", help=argparse.SUPPRESS)
+        if runs_code:
+            sub.add_argument(
+                "--unconfined", action="store_true", help="no confinement: for your own work only"
+            )
+        return sub
+
+    def assignments(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
+
+    init = command("init", "write a fresh course folder")
+    init.add_argument("folder", type=Path, metavar="DIR")
+
+    command("lab", "copy new notebooks to work/ and open JupyterLab; other options go to Jupyter")
+
+    demo = command("demo", "grade a generated class in demo/")
+    assignments(demo)
+    demo.add_argument("--students", type=_positive, default=24, metavar="N", help="default: 24")
+
+    check = command(
+        "check", "grade one notebook, hidden tests included; store nothing", runs_code=True
+    )
+    check.add_argument("notebook", type=Path, metavar="NOTEBOOK")
+
+    assignments(command("release", "verify the worked solutions, then regenerate release/"))
+
+    grade = command(
+        "grade", "grade what is new or changed; write feedback and reports", runs_code=True
+    )
+    assignments(grade)
+    grade.add_argument("--jobs", type=_positive, metavar="N", help="default: one per core")
+    grade.add_argument("--student", metavar="ID", help="grade only this student")
+    grade.add_argument("--force", action="store_true", help="also grade what has not changed")
+    grade.add_argument("--feedback-only", action="store_true", help="run no submission")
+    return parser, list(commands.choices)
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser, names = _parser()
+    if not words:
+        parser.print_help()
+        parser.exit()
+    if not words[0].startswith("-") and words[0] not in names:
+        close = difflib.get_close_matches(words[0], names, n=1)
+        advice = f"did you mean `{close[0]}`?" if close else f"there are: {', '.join(names)}."
+        parser.exit(_ERROR, f"There is no command called {words[0]}; {advice}\n")
+    options, extra = parser.parse_known_args(words)
+    if extra and options.command != "lab":
+        parser.error(f"{' '.join(extra)} is not understood")
+    options.extra = extra
+    return options
+
+
+def main() -> None:
+    options = _parse(sys.argv[1:])
+    status = _ERROR
+    try:
+        command = importlib.import_module(f"kmeans_grader.commands.{options.command}")
+        status = command.run(options) or 0
+    except CourseError as error:
+        print(error, file=sys.stderr)
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        advice = "Nothing is lost: put that right and run this again."
+        print(f"{error.strerror or error}{where}. {advice}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command again to carry on.", file=sys.stderr)
+        status = _INTERRUPTED
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # Everything is closed by now. Unloading the libraries would only add to the wait.
+    os._exit(status)

@@ -1,0 +1,1 @@
+"""One module per command. Each has `run(options)`, which does the printing."""

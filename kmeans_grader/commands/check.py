@@ -1,0 +1,44 @@
+import sys
+import textwrap
+from argparse import Namespace
+from pathlib import Path
+
+from kmeans_grader.errors import CourseError, Held
+from kmeans_grader.sandbox.launcher import warm_parent
+from kmeans_grader.settings import Settings
+
+
+def run(options: Namespace) -> int:
+    settings, path = Settings(Path.cwd(), options.settings), options.notebook
+    if not path.is_file():
+        raise CourseError(f"There is no notebook at {path}.")
+    with warm_parent(settings, confined=not options.unconfined) as parent:
+        from kmeans_grader.course import Course
+        from kmeans_grader.marking import mark_file
+
+        try:
+            master, result = mark_file(path.resolve(), Course(settings), parent)
+        except Held as held:
+            print(f"It cannot be graded. {held}", file=sys.stderr)
+            return 1
+
+    earned = possible = 0.0
+    width = max(map(len, master.exercises), default=0)
+    for name, slots in master.exercises.items():
+        marks = [result.marks[master.name][str(slot.grade_id)] for slot in slots]
+        most, points = sum(slot.points for slot in slots), sum(m.points or 0 for m in marks)
+        if not slots[0].is_test:
+            state = "waits for a marker" if marks[0].points is None else "not attempted"
+            print(f"{name:<{width}}  - / {most:g}  {state}")
+            continue
+        earned, possible = earned + points, possible + most
+        print(f"{name:<{width}}  {points:g} / {most:g}")
+        for mark in marks:
+            if mark.diagnosis:
+                text = f"{textwrap.fill(mark.diagnosis, 88)}\n\n{mark.detail}".strip()
+                safe = "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+                print(textwrap.indent(safe, "    "), end="\n\n")
+    for note in result.notes:
+        print(f"Note: {note}")
+    print(f"{master.name}: {earned:g} of {possible:g} automatic points")
+    return int(earned < possible)

@@ -1,0 +1,62 @@
+import shutil
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from kmeans_grader.commands.grade import grade_and_summarise
+from kmeans_grader.errors import CourseError
+from kmeans_grader.files import files_under, write_atomically
+from kmeans_grader.sandbox.launcher import can_confine
+from kmeans_grader.settings import CONFIG_FILE, Settings
+
+_NOTICE = "GENERATED.txt"
+
+
+def run(options: Namespace) -> None:
+    started = time.monotonic()
+    real = Settings(Path.cwd())
+    folder = real.root / "demo"
+    if folder.exists() and any(folder.iterdir()) and not (folder / _NOTICE).exists():
+        raise CourseError(f"{folder} was not made by `demo`, so it is left alone: move it away.")
+
+    from kmeans_grader.course import Course
+    from kmeans_grader.sample_class import hand_in
+
+    course = Course(real)
+    assignments = course.assignments(options.assignments)
+    shutil.rmtree(folder, ignore_errors=True)
+    write_atomically(folder / _NOTICE, "A generated class. `kmeans-course demo` replaces it.\n")
+    packages = [*real.grader.student_packages, *real.grader.private_packages]
+    for name in packages:
+        for path in files_under(real.root / name):
+            write_atomically(folder / path.relative_to(real.root), path.read_bytes())
+    for assignment in assignments:
+        for step in ("source", "release"):
+            if (original := course.folder(step, assignment.name)).exists():
+                shutil.copytree(original, folder / step / assignment.name)
+        hand_in(assignment, folder / "submitted", options.students)
+    write_atomically(
+        folder / CONFIG_FILE, (real.root / CONFIG_FILE).read_text("utf-8") + _OWN_PLACES
+    )
+    print(
+        f"Generated {options.students} students; grading {len(assignments)} assignments.",
+        flush=True,
+    )
+
+    plain = {"jobs": None, "student": None, "force": False, "feedback_only": False}
+    # Only the course's own code runs, so confinement is used where there is any.
+    grading = Namespace(assignments=[], unconfined=not can_confine(), **plain)
+    grade_and_summarise(Settings(folder), grading)
+    print(f"Done in {time.monotonic() - started:.0f} s. Open a report in your browser.")
+
+
+_OWN_PLACES = """
+# Added by `demo`: whatever the lines above say, this class has its own folders and gradebook.
+from pathlib import Path
+
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.db_url = f"sqlite:///{c.CourseDirectory.root}/gradebook.db"
+c.CourseDirectory.directory_structure = "{nbgrader_step}/{student_id}/{assignment_id}"
+for step in ("source", "release", "submitted", "autograded", "feedback"):
+    c.CourseDirectory[f"{step}_directory"] = step
+"""

@@ -1,0 +1,53 @@
+import os
+from argparse import Namespace
+from collections import Counter
+from contextlib import nullcontext
+from pathlib import Path
+
+import psutil
+
+from kmeans_grader.sandbox.launcher import warm_parent
+from kmeans_grader.settings import Settings
+
+_MOST_HELD_SHOWN = 10
+
+
+def run(options: Namespace) -> None:
+    grade_and_summarise(Settings(Path.cwd(), options.settings), options)
+
+
+def grade_and_summarise(settings: Settings, options: Namespace) -> None:
+    running = warm_parent(settings, confined=not options.unconfined)
+    with nullcontext() if options.feedback_only else running as parent:
+        # Imported while the parent warms up on another core.
+        from kmeans_grader import batch
+        from kmeans_grader.course import Course
+        from kmeans_grader.standing import HELD, STATUSES
+
+        course = Course(settings)
+        results = batch.grade(
+            course,
+            options.assignments,
+            parent,
+            jobs=options.jobs or _cores(),
+            student=options.student,
+            force=options.force,
+        )
+    if not results:
+        print("Nothing has been handed in yet: start with `kmeans-course collect`.")
+    for name, everyone in results.items():
+        counts = Counter(one.status for one in everyone)
+        summary = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
+        print(f"{name}: {summary or 'nothing handed in'}")
+        for one in [one for one in everyone if one.status == HELD][:_MOST_HELD_SHOWN]:
+            line = f"  held: {one.student}: {' '.join(one.notes)}"
+            print("".join(letter if letter.isprintable() else "?" for letter in line))
+    if results:
+        name = next(iter(results)) if len(results) == 1 else "<assignment>"
+        print(f"Reports:  {os.path.relpath(course.report(name, '.html'))} and .csv")
+        print(f"Feedback: {os.path.relpath(course.folder('feedback', name, '<student>'))}{os.sep}")
+
+
+def _cores() -> int:
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()

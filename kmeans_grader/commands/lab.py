@@ -1,0 +1,43 @@
+import os
+import shutil
+import subprocess
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from kmeans_grader.files import files_under
+from kmeans_grader.settings import Settings
+
+
+def run(options: Namespace) -> int:
+    root = Settings(Path.cwd()).root
+    work = root / "work"
+    copied = copy_new_notebooks(root, work)
+    print(
+        f"Copied {copied} new files to {work}. Your own work there is never overwritten.",
+        flush=True,
+    )
+    first = sorted(work.glob("course/*.ipynb"))[:1] if copied else []
+    # The course folder's own packages, in case they differ from the installed ones.
+    path = os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")]))
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={work}"]
+    command += [*map(str, first), *options.extra]
+    with subprocess.Popen(command, cwd=work, env={**os.environ, "PYTHONPATH": path}) as server:
+        while True:
+            try:
+                return server.wait()
+            except KeyboardInterrupt:
+                # Jupyter got the same Ctrl-C, and asks whether to stop.
+                continue
+
+
+def copy_new_notebooks(root: Path, work: Path) -> int:
+    copied = 0
+    work.mkdir(exist_ok=True)
+    for path in files_under(root / "course") + files_under(root / "release"):
+        target = work / path.relative_to(root)
+        if not os.path.lexists(target):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
+            copied += 1
+    return copied

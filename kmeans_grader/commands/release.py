@@ -1,0 +1,19 @@
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from kmeans_grader.sandbox.launcher import can_confine, warm_parent
+from kmeans_grader.settings import Settings
+
+
+def run(options: Namespace) -> None:
+    settings = Settings(Path.cwd(), options.settings)
+    # Only the instructor's own code runs, so confinement is used where there is any.
+    with warm_parent(settings, confined=can_confine()) as parent:
+        from kmeans_grader.course import Course
+        from kmeans_grader.release import release
+
+        course = Course(settings)
+        for assignment in release(course, options.assignments, parent):
+            folder = os.path.relpath(course.folder("release", assignment.name))
+            print(f"{assignment.name}: {assignment.max_score:g} points, verified; wrote {folder}")

@@ -1,0 +1,153 @@
+"""A course folder: where things are, and which assignments and students it has."""
+
+import difflib
+import importlib.util
+import os
+import re
+import sys
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import filelock
+from nbgrader.coursedir import CourseDirectory
+
+from kmeans_grader.errors import CourseError
+from kmeans_grader.files import digest, digest_files, files_under
+from kmeans_grader.master import Master
+from kmeans_grader.settings import Settings
+
+_ANY = "*"
+
+
+def gradebook_id(student: str) -> str:
+    """Formgrader writes ids into its pages and scripts unescaped, so markup is spelt out."""
+    return re.sub(r'[<>"\\\x00-\x1f]', lambda found: f"_x{ord(found[0]):02X}_", student)
+
+
+class Course:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.root, self.config = settings, settings.root, settings.config
+        self.directory = CourseDirectory(config=self.config)
+        self._assignments: dict[str, Assignment] = {}
+        # The folder's own packages come before installed ones, so that edits to them count.
+        sys.path.insert(0, str(self.root))
+
+    def folder(self, step: str, assignment: str, student: str = ".") -> Path:
+        """`step` is source, release, submitted, autograded or feedback."""
+        name = getattr(self.directory, f"{step}_directory")
+        student = gradebook_id(student) if step == "autograded" else student
+        return Path(self.directory.format_path(name, student, assignment))
+
+    def report(self, assignment: str, suffix: str) -> Path:
+        return self.root / "reports" / f"{assignment}{suffix}"
+
+    def assignment_names(self) -> list[str]:
+        folders = _matches(self.folder("source", _ANY))
+        return [name for name, folder in folders if any(folder.glob("[!.]*.ipynb"))]
+
+    def assignment(self, name: str) -> "Assignment":
+        """Also accepts a path's last part, and a start that fits one assignment only."""
+        known = self.assignment_names()
+        name = Path(name).name.removesuffix(".ipynb")
+        starting = [other for other in known if name and other.startswith(name)]
+        if name not in known and len(starting) != 1:
+            close = difflib.get_close_matches(name, known, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"there are: {', '.join(known)}."
+            raise CourseError(f"There is no assignment called {name}; {advice}")
+        name = name if name in known else starting[0]
+        return self._assignments.setdefault(name, Assignment(self, name))
+
+    def assignments(self, names: list[str]) -> list["Assignment"]:
+        """The named assignments, or all of them."""
+        return list(dict.fromkeys(map(self.assignment, names or self.assignment_names())))
+
+    def student_folders(self, step: str, assignment: str) -> dict[str, list[Path]]:
+        """Composed and decomposed accents make two folders, but one student."""
+        folders = defaultdict(list)
+        for name, folder in _matches(self.folder(step, assignment, _ANY)):
+            folders[student_name(name)].append(folder)
+        return dict(folders)
+
+    @cached_property
+    def code_digest(self) -> str:
+        """Changes with anything but a master that could change a mark."""
+        grader = self.settings.grader
+        folders: list[Path] = []
+        for package in ["kmeans_grader", *grader.student_packages, *grader.private_packages]:
+            spec = importlib.util.find_spec(package)
+            if spec is None or not spec.submodule_search_locations:
+                raise CourseError(f"The package {package}, named in the settings, is not found.")
+            folders += map(Path, spec.submodule_search_locations)
+        files = [path for folder in folders for path in files_under(folder)]
+        # Data that `release` generates for the visible checks has no bearing on marks.
+        code = [path for path in files if path.suffix not in (".jsonl", ".html", ".css")]
+        return digest(digest_files(code), self.settings.limits.trait_values(config=True))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        lock = filelock.FileLock(self.root / ".grading.lock")
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            print("Another command is at work in this course. Waiting for it.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+@dataclass(eq=False)
+class Assignment:
+    course: Course
+    name: str
+
+    @cached_property
+    def source(self) -> Path:
+        return self.course.folder("source", self.name)
+
+    @cached_property
+    def masters(self) -> list[Master]:
+        paths = sorted(self.source.glob("[!.]*.ipynb"))
+        return [Master(path, self.course.config) for path in paths]
+
+    @cached_property
+    def data_files(self) -> dict[str, Path]:
+        """What students get beside the notebooks."""
+        ignored = [*self.course.directory.ignore, "*.ipynb"]
+        return {
+            path.relative_to(self.source).as_posix(): path
+            for path in files_under(self.source)
+            if not any(map(path.match, ignored))
+        }
+
+    @cached_property
+    def digest(self) -> str:
+        cells = [
+            (master.name, slot.master_source, slot.grade_id, slot.points, slot.is_illustration)
+            for master in self.masters
+            for slot in master.slots
+        ]
+        return digest(cells, digest_files(self.data_files.values()), self.course.code_digest)
+
+    @property
+    def max_score(self) -> float:
+        return sum(slot.points for master in self.masters for slot in master.slots)
+
+
+def student_name(folder_name: str) -> str:
+    return unicodedata.normalize("NFC", os.fsencode(folder_name).decode(errors="backslashreplace"))
+
+
+def _matches(pattern: Path) -> list[tuple[str, Path]]:
+    """Names that can stand for `_ANY` in a path. No globbing: names may hold brackets."""
+    place = max(n for n, part in enumerate(pattern.parts) if part == _ANY)
+    above, below = Path(*pattern.parts[:place]), pattern.parts[place + 1 :]
+    names = sorted(os.listdir(above)) if above.is_dir() else []
+    paths = ((name, above.joinpath(name, *below)) for name in names if not name.startswith("."))
+    return [(name, path) for name, path in paths if path.is_dir() or path.is_symlink()]

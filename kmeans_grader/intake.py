@@ -1,0 +1,158 @@
+"""From a student's folder to the notebooks that will be graded, or the reason why none can be."""
+
+import os
+import stat
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kmeans_grader.course import Assignment, student_name
+from kmeans_grader.errors import Held
+from kmeans_grader.files import digest, digest_files
+from kmeans_grader.master import Master
+from kmeans_grader.reading import read_cells
+from kmeans_grader.recognition import recognise
+from kmeans_grader.repair import Repaired, repair
+
+# Written beside a submission by nbgrader's exchange, and needed beside its feedback.
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+MOST_FILES = 1000
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+_MAY_HOLD_ANSWERS = (".pdf", ".html", ".htm", ".py", ".zip", ".docx", ".rar", ".7z", ".gz", ".md")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What a student handed in, found without opening any file."""
+
+    files: list[tuple[str, Path]]
+    links: list[str]
+    refusal: str | None = None
+
+    def digest(self) -> str:
+        if self.refusal:
+            return digest(self.refusal)
+        try:
+            contents = digest_files(path for _, path in self.files)
+        except PermissionError:
+            contents = "unreadable"
+        return digest([name for name, _ in self.files], self.links, contents)
+
+
+@dataclass
+class Submission:
+    notebooks: dict[Master, Repaired] = field(default_factory=dict)
+    data_files: dict[str, Path] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def list_files(folders: list[Path], limit_mb: int) -> Listing:
+    files, links, size = [], [], 0
+    for folder in folders:
+        if folder.is_symlink() or folder.parent.is_symlink():
+            return Listing([], [], "The submission's folder is a link to another folder.")
+        pending = [folder]
+        while pending:
+            try:
+                paths = sorted(pending.pop().iterdir())
+            except PermissionError:
+                return Listing([], [], "One of the submission's folders cannot be read.")
+            for path in paths:
+                if path.name.startswith(".") or path.name in _CLUTTER:
+                    continue
+                name, status = student_name(path.relative_to(folder).as_posix()), os.lstat(path)
+                if stat.S_ISDIR(status.st_mode):
+                    pending.append(path)
+                elif stat.S_ISREG(status.st_mode):
+                    files.append((name, path))
+                    size += status.st_size
+                else:
+                    links.append(name)
+            if size > limit_mb * 2**20:
+                return Listing([], [], f"The submission is larger than the limit of {limit_mb} MB.")
+            if len(files) + len(links) + len(pending) > MOST_FILES:
+                return Listing([], [], f"The submission has more than {MOST_FILES} files.")
+    return Listing(files, links)
+
+
+def take_in(listing: Listing, assignment: Assignment) -> Submission:
+    if listing.refusal:
+        raise Held(listing.refusal)
+    for name in listing.links:
+        if ".ipynb" in name.lower():
+            raise Held(f"{name} is a link to another file, not a notebook.")
+    submission = Submission(
+        notes=[f"{name} is a link, and was left out." for name in listing.links]
+    )
+    candidates: dict[Master, dict[str, Repaired]] = defaultdict(dict)
+    others = []
+    for name, path in listing.files:
+        named_notebook = ".ipynb" in name.lower()
+        if name in EXCHANGE_FILES:
+            continue
+        try:
+            if not named_notebook and not _could_be_notebook(path, assignment):
+                submission.data_files[name] = path
+                continue
+            cells = read_cells(path)
+        except PermissionError:
+            raise Held(f"{name} cannot be read: permission denied.") from None
+        except Held as unreadable:
+            if not named_notebook:
+                submission.data_files[name] = path
+            elif path.stat().st_size and path.suffix.lower() not in _MAY_HOLD_ANSWERS:
+                # It may be the version that the student meant, whatever else is here.
+                raise
+            else:
+                others.append((str(unreadable), True))
+            continue
+        try:
+            master = recognise(cells, path.name, assignment)
+        except Held as foreign:
+            others.append((str(foreign), False))
+        else:
+            label = name if name not in candidates[master] else f"{name} (second folder)"
+            candidates[master][label] = repair(cells, master)
+
+    exports = [
+        f"{name} is not a notebook."
+        for name in submission.data_files
+        if name.lower().endswith(_MAY_HOLD_ANSWERS) and name not in assignment.data_files
+    ]
+    for master in assignment.masters:
+        doubts = exports + [cause for cause, damaged in others if damaged or not candidates[master]]
+        chosen = _choose(candidates[master], master, doubts, submission.notes)
+        submission.notebooks[master] = chosen
+    if not any(candidates.values()):
+        names = ", ".join(list(submission.data_files)[:5])
+        raise Held(f"No notebook was handed in{f', only {names}' if names else ''}.")
+    submission.notes += [f"{cause} It was not used." for cause, _ in others]
+    return submission
+
+
+def _could_be_notebook(path: Path, assignment: Assignment) -> bool:
+    with path.open("rb") as file:
+        start = file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")
+    return start.startswith(b"{") and path.name not in assignment.data_files
+
+
+def _choose(
+    candidates: dict[str, Repaired], master: Master, doubts: list[str], notes: list[str]
+) -> Repaired:
+    solved = {name: notebook for name, notebook in candidates.items() if notebook.is_attempted}
+    if len({notebook.own_work for notebook in solved.values()}) > 1:
+        raise Held(f"Different solved copies were handed in: {', '.join(solved)}. Keep one.")
+    if doubts and not solved:
+        blank = [f"{name} has no answers." for name in candidates]
+        raise Held(" ".join([*doubts[:3], *blank[:1]]))
+    if not candidates:
+        notes.append(f"{master.name}.ipynb was not handed in.")
+        return repair([], master)
+    expected, usable = f"{master.name}.ipynb", solved or candidates
+    name = expected if expected in usable else next(iter(usable))
+    if name != expected:
+        notes.append(f"{name} was recognised by its content and graded as {expected}.")
+    notes += [f"{other} is blank or the same work, and was not used." for other in candidates
+              if other != name]  # fmt: skip
+    notes += usable[name].notes
+    return usable[name]

@@ -1,0 +1,146 @@
+"""One submission, from repaired notebooks to marks and graded notebooks. Stores nothing."""
+
+import dataclasses
+import json
+import os
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kmeans_grader.course import Assignment, Course
+from kmeans_grader.errors import CourseError, Held
+from kmeans_grader.execution import Execution
+from kmeans_grader.files import digest, write_atomically
+from kmeans_grader.intake import Submission
+from kmeans_grader.master import Master, Slot
+from kmeans_grader.reading import read_cells
+from kmeans_grader.recognition import best_assignment, recognise
+from kmeans_grader.records import Mark
+from kmeans_grader.repair import Repaired, repair, worked_solution
+from kmeans_grader.sandbox.meter import Overloaded
+from kmeans_grader.sanitising import graded_notebook, hide_paths
+from kmeans_grader.scoring import NOT_ATTEMPTED, Score, score_tests
+from kmeans_grader.settings import Limits
+
+
+@dataclass
+class Result:
+    held: str | None = None
+    # Whether the cause may pass, so that the next run should try again.
+    retry: bool = False
+    notes: list[str] = field(default_factory=list)
+    marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
+    # As JSON, by notebook.
+    notebooks: dict[str, str] = field(default_factory=dict)
+
+
+class TooBusy(Held):
+    """Says nothing about the submission."""
+
+
+def mark(submission: Submission, assignment: Assignment, parent: socket.socket) -> Result:
+    result = Result(notes=list(submission.notes))
+    root, limits = assignment.course.root, assignment.course.settings.limits
+    for master, notebook in submission.notebooks.items():
+        execution, scores = _run(notebook, assignment, submission.data_files, parent)
+        result.notes += _limit_notes(execution, limits)
+        for slot, score in scores.items():
+            scores[slot] = dataclasses.replace(score, detail=hide_paths(score.detail, root))
+        result.marks[master.name] = {
+            str(slot.grade_id): _mark(slot, notebook, scores.get(slot))
+            for slot in master.slots
+            if slot.is_scored
+        }
+        graded = graded_notebook(
+            notebook, execution.outputs, execution.causes, scores, root, limits
+        )
+        result.notebooks[master.name] = json.dumps(graded) + "\n"
+    return result
+
+
+def mark_file(path: Path, course: Course, parent: socket.socket) -> tuple[Master, Result]:
+    """One notebook on its own, as whichever of the course's notebooks it is."""
+    if path.stat().st_size > (limit := course.settings.limits.submission_mb) * 2**20:
+        raise Held(f"{path.name} is larger than the limit of {limit} MB.")
+    cells = read_cells(path)
+    assignment = best_assignment(cells, course)
+    master = recognise(cells, path.name, assignment)
+    verify(assignment, parent)
+    notebook = repair(cells, master)
+    return master, mark(Submission({master: notebook}, {}, notebook.notes), assignment, parent)
+
+
+def verify(assignment: Assignment, parent: socket.socket) -> None:
+    """Stop unless the worked solutions earn full marks by the same road as a student's answers."""
+    for master in assignment.masters:
+        try:
+            execution, scores = _run(worked_solution(master), assignment, {}, parent)
+        except Held as held:
+            raise CourseError(f"{master.label} could not be verified. {held}") from None
+        for slot, score in scores.items():
+            if score.points < slot.points:
+                errors = [o["text"] for s in execution.outputs.values() for o in s if "error" in o]
+                first = f"\nThe notebook's first error:\n{errors[0]}" if errors else ""
+                raise CourseError(
+                    f"{master.label}: the worked solution earns {score.points:g} of "
+                    f"{slot.points:g} points in {slot.grade_id}, so nothing was written.\n"
+                    f"{score.error or score.diagnosis}{first}"
+                )
+
+
+def _run(
+    notebook: Repaired, assignment: Assignment, own_files: dict[str, Path], parent: socket.socket
+) -> tuple[Execution, dict[Slot, Score]]:
+    limits = assignment.course.settings.limits
+    files = own_files | assignment.data_files
+    try:
+        with Execution(notebook, parent, files, limits) as execution, _beside_data(assignment):
+            execution.session()
+            return execution, score_tests(notebook.master, execution, limits)
+    except Overloaded:
+        raise TooBusy("The machine was too busy to run it. Grading again will retry.") from None
+
+
+@contextmanager
+def _beside_data(assignment: Assignment) -> Iterator[None]:
+    """Tests find the assignment's data files, and cannot change the originals."""
+    os.environ["NBGRADER_EXECUTION"] = "autograde"
+    os.environ["MPLBACKEND"] = "agg"
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for name, path in assignment.data_files.items():
+            write_atomically(Path(folder, name), path.read_bytes())
+        sys.path.append(str(assignment.source))
+        try:
+            yield
+        finally:
+            sys.path.remove(str(assignment.source))
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")
+
+
+def _mark(slot: Slot, notebook: Repaired, score: Score | None) -> Mark:
+    answer = notebook.answer_to(slot)
+    if score is not None:
+        return Mark(score.points, digest(answer), score.diagnosis, score.detail)
+    if slot.is_answer and not answer:
+        return Mark(0, digest(answer), NOT_ATTEMPTED)
+    return Mark(None, digest(answer))
+
+
+def _limit_notes(execution: Execution, limits: Limits) -> list[str]:
+    wording = {
+        "text": f"A cell's output was cut at the limit of {limits.cell_output_kb} kB.",
+        "output": f"Output past the limit of {limits.output_mb} MB was left out.",
+        "figures": f"Figures past the limit of {limits.figures} were left out.",
+        "memory": f"A cell needed more than the limit of {limits.memory_mb} MB of memory.",
+        "file": f"A file was cut at the limit of {limits.file_mb} MB.",
+        "time": "Some cells that earn no marks were cut down to their imports and definitions.",
+    }
+    return [text for limit, text in wording.items() if limit in execution.limits_reached] + [
+        f"A cell {cause}; only its imports and definitions were used."
+        for cause in dict.fromkeys(execution.causes.values())
+    ]

@@ -1,0 +1,1 @@
+"""What people read: each student's feedback, and the class report."""

@@ -1,0 +1,54 @@
+"""What the gradebook has no place for, kept in `result.json` beside each graded notebook."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from kmeans_grader.errors import CourseError
+from kmeans_grader.files import write_atomically
+
+FORMAT = 1
+FILENAME = "result.json"
+
+
+@dataclass(frozen=True)
+class Mark:
+    # None where a person must mark.
+    points: float | None
+    # A digest of what the student wrote, to tell whether a manual mark still applies.
+    answer: str
+    diagnosis: str = ""
+    detail: str = ""
+    # The manual mark that was given to an earlier version of the answer.
+    outdated: float | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    student: str
+    # Covers the files, the master and the grading code. Empty means "grade this again".
+    fingerprint: str = ""
+    held: str | None = None
+    notes: list[str] = field(default_factory=list)
+    # By notebook, then by grade_id. A held record keeps those of the last graded version.
+    marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
+
+
+def read(folder: Path) -> Record | None:
+    path = folder / FILENAME
+    try:
+        content = json.loads(path.read_bytes())
+        if content.pop("format") > FORMAT:
+            raise CourseError(f"{path} was written by a later release: upgrade kmeans-course.")
+        content["marks"] = {
+            notebook: {cell: Mark(**mark) for cell, mark in marks.items()}
+            for notebook, marks in content["marks"].items()
+        }
+        return Record(**content)
+    except (FileNotFoundError, AttributeError, KeyError, TypeError, ValueError):
+        # Grading again rebuilds it.
+        return None
+
+
+def write(folder: Path, record: Record) -> None:
+    write_atomically(folder / FILENAME, json.dumps({"format": FORMAT, **asdict(record)}, indent=1))

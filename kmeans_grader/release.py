@@ -1,0 +1,77 @@
+"""`release`: verify the masters, then write the students' versions."""
+
+import ast
+import copy
+import socket
+from pkgutil import resolve_name
+
+import nbformat
+
+from kmeans_grader import gradebook, syntax
+from kmeans_grader.course import Assignment, Course
+from kmeans_grader.errors import CourseError
+from kmeans_grader.files import files_under, write_atomically
+from kmeans_grader.marking import verify
+from kmeans_grader.master import Master
+
+
+def release(course: Course, names: list[str], parent: socket.socket) -> list[Assignment]:
+    """Nothing is written unless every one of the assignments passes."""
+    assignments = course.assignments(names)
+    with course.locked(), gradebook.opened(course) as book:
+        for assignment in assignments:
+            gradebook.refuse_new_exercises(book, assignment)
+            for master in assignment.masters:
+                _refuse_private_imports(master, course.settings.grader.private_packages)
+        for assignment in assignments:
+            verify(assignment, parent)
+        for assignment in assignments:
+            _run_hook(assignment)
+            gradebook.register(book, assignment)
+            _write(assignment)
+    return assignments
+
+
+def student_files(assignment: Assignment) -> dict[str, bytes]:
+    files = {name: path.read_bytes() for name, path in assignment.data_files.items()}
+    for master in assignment.masters:
+        notebook = copy.deepcopy(master.release)
+        # Editors add their own metadata, which would make the release differ from run to run.
+        kernel = {key: value for key, value in notebook.metadata.items() if key == "kernelspec"}
+        notebook.metadata = nbformat.from_dict({**kernel, "language_info": {"name": "python"}})
+        files[f"{master.name}.ipynb"] = (nbformat.writes(notebook) + "\n").encode()
+    return files
+
+
+def _write(assignment: Assignment) -> None:
+    folder = assignment.course.folder("release", assignment.name)
+    files = student_files(assignment)
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    for path in files_under(folder):
+        if path.relative_to(folder).as_posix() not in files:
+            path.unlink()
+
+
+def _run_hook(assignment: Assignment) -> None:
+    if hook := assignment.course.settings.grader.release_hook:
+        functions = [name for master in assignment.masters for name in master.functions]
+        try:
+            resolve_name(hook)(assignment.name, functions)
+        except Exception as error:
+            raise CourseError(f"{hook} failed on {assignment.name}: {error!r}") from None
+
+
+def _refuse_private_imports(master: Master, private: list[str]) -> None:
+    """The sign of hidden tests whose markers were left out altogether."""
+    for number, slot in enumerate(master.slots, start=1):
+        statements = syntax.statements(slot.source) if slot.is_code else None
+        for node in ast.walk(ast.Module(statements or [], [])):
+            if isinstance(node, syntax.IMPORTS):
+                module = getattr(node, "module", None)
+                names = [module] if module else [alias.name for alias in node.names]
+                if leaked := {name.partition(".")[0] for name in names}.intersection(private):
+                    raise CourseError(
+                        f"{master.label}, cell {number}: students would get a line that imports "
+                        f"{leaked.pop()}. Put it between the hidden-test markers."
+                    )

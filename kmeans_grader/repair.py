@@ -1,0 +1,219 @@
+"""Putting a student's work onto a clean copy of the release."""
+
+import ast
+import dataclasses
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from kmeans_grader import syntax
+from kmeans_grader.master import Master, Slot
+from kmeans_grader.matching import anchors, match
+from kmeans_grader.reading import HandedCell, normalised
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    is_code: bool
+    source: str
+    # None for a cell that the student added.
+    slot: Slot | None = None
+    # Its place in the file handed in, which decides between two versions of a function.
+    position: int = -1
+    attachments: Any = None
+
+    @cached_property
+    def is_own(self) -> bool:
+        """Whether it holds anything that the student wrote."""
+        text = normalised(self.source)
+        return bool(text) and (self.slot is None or text != normalised(self.slot.source))
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return (syntax.statements(self.source) or []) if self.is_code else []
+
+
+@dataclass(frozen=True, eq=False)
+class Repaired:
+    master: Master
+    cells: list[Cell]
+    notes: list[str]
+
+    @property
+    def own_work(self) -> tuple[str, ...]:
+        return tuple(normalised(cell.source) for cell in self.cells if cell.is_own)
+
+    @property
+    def is_attempted(self) -> bool:
+        asked = set(self.master.functions)
+        return any(
+            (cell.slot and cell.slot.is_answer)
+            or not cell.is_code
+            or syntax.bound(cell.statements) & asked
+            for cell in self.cells
+            if cell.is_own
+        )
+
+    def stubs(self, cell: Cell) -> list[str]:
+        """The functions that this cell leaves as the release has them."""
+        return [
+            name
+            for name, node in (syntax.functions(cell.source) if cell.is_code else {}).items()
+            if syntax.is_placeholder(node)
+            or any(
+                name in slot.functions and _same_code(node, syntax.functions(slot.source).get(name))
+                for slot in self.master.slots
+            )
+        ]
+
+    def answer_to(self, slot: Slot) -> list[str]:
+        """All of the student's writing that a marker would read for this scored cell."""
+        own = [cell for cell in self.cells if cell.is_own]
+        if not slot.is_test:
+            there = [cell.source for cell in own if cell.slot is slot]
+            if slot.is_code or not slot.is_answer:
+                return there + [cell.source for cell in own if cell.slot is None]
+            # Text in an added cell may be this answer. Only a person can tell.
+            added = [cell for cell in own if cell.slot is None and not _is_working_code(cell)]
+            return there + [cell.source for cell in added]
+        earlier = self.master.slots[: self.master.slots.index(slot)]
+        answer = next((s for s in reversed(earlier) if s.is_answer and s.is_code), None)
+        asked = set(answer.functions if answer else [])
+        return [
+            cell.source
+            for cell in own
+            if (answer and cell.slot is answer) or syntax.bound(cell.statements) & asked
+        ]
+
+
+def worked_solution(master: Master) -> Repaired:
+    cells = [
+        Cell(slot.is_code, slot.master_source if slot.is_answer else slot.source, slot, position)
+        for position, slot in enumerate(master.slots)
+    ]
+    return Repaired(master, cells, [])
+
+
+def repair(handed: list[HandedCell], master: Master) -> Repaired:
+    slots = master.slots
+    holders = match(handed, slots)
+    released = {normalised(slot.source) for slot in slots} | {""}
+    # An answer written above the set-up cell still gets its imports.
+    set_up = next((n for n, slot in enumerate(slots) if slot.is_code), -1)
+    set_up = set_up if set_up >= 0 and not slots[set_up].is_answer else -1
+    added, copies = defaultdict(list), 0
+    for position, anchor in anchors(len(handed), holders).items():
+        cell = handed[position]
+        if normalised(cell.source) in released:
+            copies += bool(cell.source.strip())
+        else:
+            place = max(anchor, set_up) if cell.is_code else anchor
+            added[place].append(Cell(cell.is_code, cell.source, None, position, cell.attachments))
+
+    cells, restored = list(added[-1]), 0
+    for index, slot in enumerate(slots):
+        if index in holders:
+            filled, was_changed = _fill(slot, handed[holders[index]], holders[index])
+        else:
+            filled, was_changed = [Cell(slot.is_code, slot.source, slot)], bool(slot.source.strip())
+        cells += filled + added[index]
+        restored += was_changed
+    repaired = Repaired(master, _gather_written_answers(cells), [])
+
+    notes = repaired.notes
+    if any(handed[at].grade_id != slots[index].grade_id for index, at in holders.items()):
+        notes.append("Cells had lost their grading metadata, and were recognised by their content.")
+    if restored:
+        notes.append(f"{_cells(restored)} deleted or changed, and restored from the release.")
+    if list(dict(sorted(holders.items())).values()) != sorted(holders.values()):
+        notes.append("Cells had been moved, and were put back in the order of the release.")
+    if copies:
+        notes.append(f"{_cells(copies)} copied from the release, and left out.")
+    for name in master.functions:
+        written = [
+            cell
+            for cell in repaired.cells
+            if cell.is_own and name in syntax.functions(cell.source if cell.is_code else "")
+            if name not in repaired.stubs(cell)
+        ]
+        if any(cell.slot is None for cell in written):
+            which = "the last version" if len(written) > 1 else "that version"
+            notes.append(f"`{name}` is written in an added or copied cell; {which} was graded.")
+    if repaired.cells != cells:
+        notes.append("A written answer was in an added cell, and was moved under its question.")
+    return repaired
+
+
+def _fill(slot: Slot, handed: HandedCell, position: int) -> tuple[list[Cell], bool]:
+    """The cells that take a slot's place, and whether anything had to be put right."""
+    retyped = handed.is_code != slot.is_code
+    # Code turned into text may be an old attempt, so any live version comes first.
+    own = Cell(slot.is_code, handed.source, slot, -1 if retyped else position, handed.attachments)
+    clean = Cell(slot.is_code, slot.source, slot)
+    if slot.is_answer:
+        return [own if handed.source.strip() else clean], retyped
+    if normalised(handed.source) == normalised(slot.source):
+        return [clean], retyped
+    given = syntax.bound(clean.statements)
+    if slot.is_code and not slot.is_locked and given <= syntax.bound(own.statements):
+        return [own], False
+    if slot.is_code:
+        # An import or a function typed into a locked cell is still the student's work.
+        kinds = syntax.IMPORTS + syntax.DEFINITIONS + syntax.ASSIGNMENTS
+        new = [
+            node
+            for node in own.statements
+            if isinstance(node, kinds) and _adds_to(syntax.bound([node]), given, node)
+        ]
+        extra = syntax.text_of(handed.source, new)
+    else:
+        lines = set(map(str.strip, slot.source.split("\n")))
+        extra = "\n".join(line for line in handed.source.split("\n") if line.strip() not in lines)
+    kept = [dataclasses.replace(own, source=extra, slot=None)] if extra.strip() else []
+    return [clean, *kept], True
+
+
+def _adds_to(names: set[str], given: set[str], node: ast.stmt) -> bool:
+    return bool(names - given) if isinstance(node, syntax.IMPORTS) else not names & given
+
+
+def _gather_written_answers(cells: list[Cell]) -> list[Cell]:
+    """Move text that was added right beside a blank written answer into it."""
+    cells = list(cells)
+    for blank in [c for c in cells if c.slot and c.slot.is_answer and not (c.is_code or c.is_own)]:
+        first = last = cells.index(blank)
+        while first > 0 and cells[first - 1].slot is None:
+            first -= 1
+        while last + 1 < len(cells) and cells[last + 1].slot is None:
+            last += 1
+        texts = [cell for cell in cells[first : last + 1] if not (cell.slot or cell.is_code)]
+        if texts:
+            pictures = {k: v for cell in texts for k, v in (cell.attachments or {}).items()}
+            source = "\n\n".join(cell.source for cell in texts)
+            cells[cells.index(blank)] = Cell(False, source, blank.slot, attachments=pictures)
+            cells = [cell for cell in cells if cell not in texts]
+    return cells
+
+
+def _is_working_code(cell: Cell) -> bool:
+    """False for prose, even when typed into a code cell as comments, a string or a print."""
+
+    def is_prose(node: ast.stmt) -> bool:
+        value = getattr(node, "value", None)
+        if isinstance(value, ast.Call) and syntax.mentioned([value]) == {"print"}:
+            return True
+        return isinstance(value, ast.Constant) and isinstance(value.value, str)
+
+    return not all(map(is_prose, cell.statements))
+
+
+def _same_code(first: ast.AST, second: ast.AST | None) -> bool:
+    try:
+        return second is not None and ast.dump(first) == ast.dump(second)
+    except RecursionError:
+        return False
+
+
+def _cells(count: int) -> str:
+    return "1 cell was" if count == 1 else f"{count} cells were"

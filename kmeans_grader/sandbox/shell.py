@@ -1,0 +1,186 @@
+"""Running one cell as Jupyter would, without a kernel, and collecting what it shows."""
+
+import ast
+import base64
+import io
+import subprocess
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from traitlets.config import Config
+
+Output = dict[str, Any]
+_CELL_FILE = "<ipython-input-"
+_SHOWN = ("text/plain", "text/html", "image/png", "image/jpeg")
+
+
+class _Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, name: str, shell: "Shell") -> None:
+        self._name, self._shell = name, shell
+
+    def write(self, text: str) -> int:
+        self._shell.print(self._name, text)
+        return len(text)
+
+
+class _IPython(InteractiveShell):
+    """IPython, for its magics and `display`."""
+
+    def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
+        return None, "agg"
+
+    def enable_gui(self, gui: Any = None) -> None:
+        """There is no window to keep alive."""
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def system(self, command: str) -> None:
+        # A file, since a pipe would wait for whatever the command left running.
+        with tempfile.NamedTemporaryFile() as output:
+            subprocess.run(self.var_expand(command), shell=True, stdout=output, stderr=output)
+            output.seek(0)
+            print(output.read(2**20).decode(errors="replace"), end="")
+
+
+class Shell:
+    def __init__(self, limits: dict[str, Any]) -> None:
+        self._limits = limits
+        self._figures_left = limits["figures"]
+        no_history = Config({"HistoryManager": {"enabled": False}})
+        ipython: Any = _IPython.instance(config=no_history)
+        self.namespace: dict[str, Any] = ipython.user_ns
+        # Kept here, so that a cell which replaces IPython's own changes nothing.
+        self._transform = ipython.transform_cell
+        self._compiler = ipython.compile
+        self._format = ipython.display_formatter.format
+        ipython.display_formatter.active_types = list(_SHOWN)
+        ipython.display_formatter.formatters["image/png"].for_type(Figure, self._draw)
+        ipython.display_pub.publish = self._publish
+        ipython.display_pub.clear_output = lambda wait=False: None
+        ipython.builtin_trap.activate()
+        plt.show = self._show_figures
+        warnings.formatwarning = lambda text, category, *_, **__: f"{category.__name__}: {text}\n"
+        self._reset()
+
+    def warm_up(self) -> None:
+        """Do once what is slow the first time, so that no student's process repeats it."""
+        streams, names = (sys.stdout, sys.stderr), set(self.namespace)
+        self.run(
+            "import pandas, matplotlib.pyplot as plt\n"
+            "plt.scatter([0, 1], [0, 1], label='a'); plt.plot([0, 1], 'o-'); plt.legend()\n"
+            "pandas.DataFrame({'a': [1.0]}).describe()",
+            0,
+        )
+        sys.stdout, sys.stderr = streams
+        self._figures_left = self._limits["figures"]
+        for name in set(self.namespace) - names:
+            del self.namespace[name]
+
+    def run(
+        self,
+        source: str,
+        number: int,
+        keep: Callable[[ast.stmt], bool] = lambda statement: True,
+        after_statement: Callable[[], None] = lambda: None,
+    ) -> tuple[list[Output], list[str]]:
+        """The cell's outputs, and the names of the limits that it reached."""
+        self._reset()
+        sys.stdout, sys.stderr = _Stream("stdout", self), _Stream("stderr", self)
+        try:
+            code = self._transform(source)
+            filename = self._compiler.cache(code, number)
+            body = list(filter(keep, self._compiler.ast_parse(code, filename).body))
+            for statement in body:
+                if statement is body[-1] and isinstance(statement, ast.Expr):
+                    expression = self._compiler(ast.Expression(statement.value), filename, "eval")
+                    value = eval(expression, self.namespace)
+                    if not (value is None or isinstance(value, Figure) or code.rstrip()[-1] == ";"):
+                        self._publish(*self._format(value))
+                else:
+                    module = ast.Module([statement], [])
+                    exec(self._compiler(module, filename, "exec"), self.namespace)
+                after_statement()
+        except BaseException as error:
+            after_statement()
+            self._report(error)
+        try:
+            self._show_figures()
+        except Exception as error:
+            self._report(error)
+        return self._outputs, sorted(self._reached)
+
+    def print(self, name: str, text: str) -> None:
+        if kept := self._within_limit(text):
+            if self._outputs and self._outputs[-1].get("name") == name:
+                self._outputs[-1]["text"] += kept
+            else:
+                self._outputs.append({"name": name, "text": kept})
+
+    def _reset(self) -> None:
+        self._outputs: list[Output] = []
+        self._reached: set[str] = set()
+        self._text_left = self._limits["cell_output_kb"] * 1000
+
+    def _within_limit(self, text: str) -> str:
+        kept = text[: self._text_left]
+        self._text_left -= len(kept)
+        if len(kept) < len(text):
+            self._reached.add("text")
+        return kept
+
+    def _publish(self, data: dict[str, Any], metadata: Any = None, *_: Any, **__: Any) -> None:
+        for kind in ("image/png", "image/jpeg"):
+            if image := data.get(kind):
+                if self._may_show_figure():
+                    self._figures_left -= 1
+                    content = base64.b64decode(image) if isinstance(image, str) else bytes(image)
+                    alt = (metadata or {}).get(kind, {}).get("alt", "")
+                    self._outputs.append({"image": content, "kind": kind, "alt": str(alt)})
+                return
+        html = data.get("text/html", "")
+        if html and len(html) <= self._text_left:
+            self._outputs.append({"html": self._within_limit(html)})
+        else:
+            self.print("stdout", f"{data.get('text/plain', '')}\n")
+
+    def _may_show_figure(self) -> bool:
+        if self._figures_left <= 0:
+            self._reached.add("figures")
+        return self._figures_left > 0
+
+    def _draw(self, figure: Figure) -> bytes | None:
+        if not self._may_show_figure():
+            return None
+        image = io.BytesIO()
+        figure.savefig(image, format="png", pil_kwargs={"compress_level": 1})
+        return image.getvalue()
+
+    def _show_figures(self, *_: Any, **__: Any) -> None:
+        try:
+            for figure in map(plt.figure, plt.get_fignums()):
+                if figure.axes and (image := self._draw(figure)):
+                    self._publish({"image/png": image})
+        finally:
+            plt.close("all")
+
+    def _report(self, error: BaseException) -> None:
+        if isinstance(error, MemoryError):
+            self._reached.add("memory")
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename.startswith(_CELL_FILE)][-5:]
+        lines = [f"line {frame.lineno}, in {frame.name}: {frame.line}" for frame in own]
+        if isinstance(error, SyntaxError):
+            lines.append(f"line {error.lineno}: {(error.text or '').strip()}")
+        message = error.msg if isinstance(error, SyntaxError) else error
+        text = "\n".join([*(line[:200] for line in lines), f"{type(error).__name__}: {message}"])
+        self._outputs.append({"error": type(error).__name__, "text": text[:3000]})

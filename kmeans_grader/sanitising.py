@@ -1,0 +1,127 @@
+"""Building the graded notebook. Formgrader shows it as it stands, so it is made safe here."""
+
+import base64
+import html
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from kmeans_grader import markup
+from kmeans_grader.master import Slot
+from kmeans_grader.repair import Cell, Repaired
+from kmeans_grader.scoring import Score
+from kmeans_grader.settings import Limits
+
+MARKER_ONLY = "marker-only"
+_IMAGE_STARTS = {"image/png": b"\x89PNG\r\n\x1a\n", "image/jpeg": b"\xff\xd8\xff"}
+_PLAIN_PROSE = re.compile(r"[^<\[\\$`~&]*")
+_LONGEST_MARKDOWN = 100_000
+_TABLE_STYLE = re.compile(r"<style scoped>[^<]*</style>")
+_ACTIVE = re.compile(
+    r"<\s*(?:script|iframe|object|embed|svg)|\son\w+\s*=|javascript:", re.IGNORECASE
+)
+
+Node = dict[str, Any]
+
+
+def graded_notebook(
+    notebook: Repaired,
+    outputs: dict[Cell, list[Node]],
+    causes: dict[Cell, str],
+    scores: dict[Slot, Score],
+    root: Path,
+    limits: Limits,
+) -> Node:
+    cells = []
+    for cell in notebook.cells:
+        slot = cell.slot
+        metadata = {"nbgrader": slot.cell.metadata.nbgrader} if slot and slot.grade_id else {}
+        if not cell.is_code:
+            cells.append(_markdown(_safe_text(cell), metadata))
+            if slot and not cell.is_own and "attachments" in slot.cell:
+                cells[-1]["attachments"] = slot.cell.attachments
+        else:
+            shown = _safe_outputs(outputs.get(cell, []), root, limits)
+            if cell in causes:
+                shown = [_error("Stopped", f"This cell {causes[cell]}, and was stopped.")]
+            if slot in scores:
+                shown = [_test_output(slot, scores[slot])]
+            code = {"cell_type": "code", "execution_count": None, "outputs": shown}
+            cells.append({**code, "metadata": metadata, "source": cell.source})
+        if slot and slot.is_scored and not slot.is_test and slot.master_source != slot.source:
+            cells.append(_rubric(slot))
+    return _notebook(cells, notebook.master.release.metadata)
+
+
+def held_notebook(cause: str) -> Node:
+    """What Formgrader shows in place of an earlier version's notebook."""
+    return _notebook([_markdown(markup.inert(f"Held: {html.escape(cause)}"), {})], {})
+
+
+def hide_paths(text: str, root: Path) -> str:
+    text = re.sub(r"/[^\s'\"]{0,200}/kmeans-course-\w+/\w+", ".", text)
+    for place in sorted(map(str, {root, sys.prefix, sys.base_prefix, Path.home()}), key=len)[::-1]:
+        if len(place) > len("/usr"):
+            text = text.replace(place, "…")
+    return text
+
+
+def _notebook(cells: list[Node], metadata: Node) -> Node:
+    numbered = [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)]
+    return {"cells": numbered, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _markdown(source: str, metadata: Node) -> Node:
+    return {"cell_type": "markdown", "metadata": metadata, "source": source}
+
+
+def _safe_text(cell: Cell) -> str:
+    if not cell.is_own or _PLAIN_PROSE.fullmatch(cell.source):
+        return cell.source
+    if len(cell.source) > _LONGEST_MARKDOWN:
+        return markup.inert(f"<pre>{html.escape(cell.source)}</pre>")
+    return markup.inert(markup.render(cell.source, cell.attachments, html_as_text=True))
+
+
+def _rubric(slot: Slot) -> Node:
+    text = f"```python\n{slot.master_source}\n```" if slot.is_code else slot.master_source
+    quoted = "\n".join(f"> {line}" for line in ["*For the marker only*", "", *text.split("\n")])
+    return _markdown(quoted, {"tags": [MARKER_ONLY]})
+
+
+def _error(name: str, text: str) -> Node:
+    return {"output_type": "error", "ename": name, "evalue": "", "traceback": [text]}
+
+
+def _test_output(slot: Slot, score: Score) -> Node:
+    text = f"{score.points:g} of {slot.points:g} points. {score.diagnosis}\n\n{score.detail}"
+    return {"output_type": "stream", "name": "stdout", "text": text.strip() + "\n"}
+
+
+def _safe_outputs(outputs: list[Node], root: Path, limits: Limits) -> list[Node]:
+    def text(output: Node, key: str) -> str:
+        return hide_paths(str(output.get(key, ""))[: limits.cell_output_kb * 1000], root)
+
+    safe: list[Node] = []
+    for output in outputs:
+        image, kind = output.get("image"), text(output, "kind")
+        if isinstance(image, bytes):
+            if kind in _IMAGE_STARTS and image.startswith(_IMAGE_STARTS[kind]):
+                alt = text(output, "alt")[:1000] or "A figure drawn by this cell"
+                data = {kind: base64.b64encode(image).decode(), "text/plain": alt}
+                safe.append(_display(data, {kind: {"alt": alt}}))
+        elif "html" in output and not _ACTIVE.search(source := text(output, "html")):
+            cleaned = markup.clean(_TABLE_STYLE.sub("", source))
+            safe.append(_display({"text/html": markup.inert(cleaned)}, {}))
+        elif "error" in output:
+            safe.append(_error(re.sub(r"\W", "", text(output, "error")), text(output, "text")))
+        else:
+            name = "stderr" if output.get("name") == "stderr" else "stdout"
+            content = text(output, "html") or text(output, "text")
+            safe.append({"output_type": "stream", "name": name, "text": content})
+    return safe
+
+
+def _display(data: Node, metadata: Node) -> Node:
+    return {"output_type": "display_data", "data": data, "metadata": metadata}

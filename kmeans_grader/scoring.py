@@ -1,0 +1,170 @@
+"""Running the test cells on the trusted side, with stand-ins for the student's names."""
+
+import io
+import math
+import numbers
+import traceback
+import warnings
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from kmeans_grader import wire
+from kmeans_grader.errors import Held
+from kmeans_grader.execution import Execution
+from kmeans_grader.master import Master, Slot
+from kmeans_grader.sandbox.meter import Overloaded
+from kmeans_grader.sandbox.seeds import seed_global_generators
+from kmeans_grader.settings import Limits
+from kmeans_grader.standins import Peer, StandIn, Stopped
+from kmeans_grader.testplan import TEST_FILE, Test, plan
+
+NOT_ATTEMPTED = "Not attempted."
+
+
+@dataclass(frozen=True)
+class Score:
+    points: float
+    # The same words for everyone who made the same mistake, so that they can be counted.
+    diagnosis: str = ""
+    detail: str = ""
+    # May show a hidden test, so it is for the instructor only and never stored.
+    error: str = ""
+
+
+class NotDefined(NameError):
+    credit = 0
+
+    def __init__(self, name: str) -> None:
+        self.diagnosis = f"`{name}` is not defined: its cell fails, or it has another name."
+
+
+class Missing:
+    """Stands for a function that the student's notebook does not define."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise NotDefined(self.__name__)
+
+    apply_remotely = __call__
+
+
+class _Unreachable(Exception):
+    """The notebook's process died before this test could begin."""
+
+
+def score_tests(master: Master, execution: Execution, limits: Limits) -> dict[Slot, Score]:
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    seed_global_generators()
+    scores = {}
+    for test in plan(master).tests:
+        # What a test prints may give a hidden case away.
+        with (
+            redirect_stdout(io.StringIO()),
+            redirect_stderr(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            scores[test.slot] = _score(test, master, namespace, execution, limits)
+    return scores
+
+
+def _score(
+    test: Test, master: Master, namespace: dict[str, Any], execution: Execution, limits: Limits
+) -> Score:
+    given, lost_sessions = list(test.given), 0
+    while True:
+        session, in_test = execution.session(), False
+        try:
+            with session.fork() as peer, session.meter.allowing(limits.test_seconds):
+                theirs = _fetch(peer, test, master)
+                _bind(namespace, theirs, test.fetched)
+                while given:
+                    with suppress(Exception):
+                        exec(given.pop(0), namespace)
+                _bind(namespace, theirs, test.still_theirs)
+                in_test = True
+                return _run(test, namespace)
+        except _Unreachable:
+            if (lost_sessions := lost_sessions + 1) > 2:
+                raise Held(
+                    "Its process dies after the last cell, before it can be tested."
+                ) from None
+            execution.discard_session()
+        except Stopped as stop:
+            if in_test:
+                return Score(0, f"Your code {stop}.", error=f"the code {stop}")
+            # It was a given cell's call that died. The test itself gets a new start.
+            execution.discard_session()
+
+
+def _fetch(peer: Peer, test: Test, master: Master) -> dict[str, Any]:
+    try:
+        peer.send("open", test.slot.grade_id, test.fetched, test.final, test.tested)
+        _, sent = peer.receive("names")
+        theirs = {name: sent[name] for name in test.fetched if name in dict(sent)}
+    except (Stopped, TypeError, ValueError):
+        raise _Unreachable from None
+    for name in set(test.fetched).intersection(master.functions):
+        if isinstance(theirs.get(name), StandIn):
+            theirs[name].__name__ = name
+        else:
+            theirs[name] = Missing(name)
+    return theirs
+
+
+def _bind(namespace: dict[str, Any], theirs: dict[str, Any], names: list[str]) -> None:
+    for name in names:
+        if name in theirs:
+            namespace[name] = theirs[name]
+        else:
+            namespace.pop(name, None)
+
+
+def _run(test: Test, namespace: dict[str, Any]) -> Score:
+    points = test.slot.points
+    try:
+        exec(test.body, namespace)
+        value = eval(test.last_expression, namespace) if test.last_expression else None
+    except (Stopped, Overloaded, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        return _failure(test, error)
+    if value is None:
+        return Score(points)
+    if _is_between(value, 0, points):
+        return Score(float(value), "" if value == points else "The test gave part of the marks.")
+    return Score(
+        0,
+        "The test did not give a mark.",
+        error=f"its last line has the value {value!r:.60}, not a number from 0 to {points:g}",
+    )
+
+
+def _is_between(value: Any, low: float, high: float) -> bool:
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return is_number and bool(low <= value <= high)
+
+
+def _failure(test: Test, error: BaseException) -> Score:
+    summary = f"{type(error).__name__}: {error}"[:2000]
+    # The student's exceptions arrive as built-in types, so these attributes are the test's own.
+    if _is_between(credit := getattr(error, "credit", math.nan), 0, 1):
+        # Rounded down, so that a failure never shows as full marks.
+        points = math.floor(round(credit * test.slot.points * 100, 6)) / 100
+        diagnosis, detail = getattr(error, "diagnosis", ""), getattr(error, "detail", "")
+        return Score(points, str(diagnosis)[:2000], str(detail)[:10_000], summary)
+    if isinstance(error, NotImplementedError):
+        return Score(0, NOT_ATTEMPTED, error=summary)
+    if isinstance(error, wire.CannotCross):
+        return Score(0, "The result is not plain data, so it cannot be judged.", error=summary)
+    lines = [
+        number
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == TEST_FILE
+    ]
+    if not lines or lines[0] >= test.first_hidden_line:
+        return Score(0, "A hidden test failed.", error=summary)
+    line = test.slot.master_source.split("\n")[lines[0] - 1].strip()
+    return Score(0, "A visible test failed.", f"{line}\n{summary}", summary)

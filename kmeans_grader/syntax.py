@@ -1,0 +1,85 @@
+"""What a cell's code binds and mentions, found without running it."""
+
+import ast
+import functools
+import re
+import warnings
+from collections.abc import Iterable
+
+IMPORTS = (ast.Import, ast.ImportFrom)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
+_OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MAGIC_LINE = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!].*$", re.MULTILINE)
+# Parsing takes memory in proportion, and nobody types this much.
+_LONGEST_PARSED = 200_000
+
+
+@functools.lru_cache(maxsize=1024)
+def statements(source: str) -> list[ast.stmt] | None:
+    """The top-level statements, with IPython's magics read as `pass`. None if it is not Python."""
+    if len(source) > _LONGEST_PARSED:
+        return None
+    without_magics = _MAGIC_LINE.sub(r"\1pass", source)
+    # IPython also forgives a cell that is indented as a whole.
+    indent = re.match(r"(?:[ \t]*\n)*([ \t]*)", source)
+    unindented = re.sub(f"(?m)^{indent[1] if indent else ''}", "", without_magics)
+    for text in (source, unindented):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(text).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def bound(nodes: Iterable[ast.AST]) -> set[str]:
+    """The global names that these statements set."""
+    names, pending = set(), list(nodes)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, _OWN_SCOPE):
+            pending += ast.iter_child_nodes(node)
+    return names
+
+
+def mentioned(nodes: Iterable[ast.AST]) -> set[str]:
+    return {node.id for top in nodes for node in ast.walk(top) if isinstance(node, ast.Name)}
+
+
+def functions(source: str) -> dict[str, ast.stmt]:
+    """The functions that a cell defines with `def` or by naming a lambda."""
+    found: dict[str, ast.stmt] = {}
+    for node in statements(source) or []:
+        if isinstance(node, FUNCTIONS):
+            found[node.name] = node
+        elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
+            found |= dict.fromkeys(bound([node]), node)
+    return found
+
+
+def is_placeholder(node: ast.stmt) -> bool:
+    """Whether a function holds nothing but a docstring, `pass` and `raise NotImplementedError`."""
+    return isinstance(node, FUNCTIONS) and all(
+        isinstance(line, ast.Pass)
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        or (isinstance(line, ast.Raise) and "NotImplementedError" in mentioned([line]))
+        for line in node.body
+    )
+
+
+def text_of(source: str, nodes: Iterable[ast.stmt]) -> str:
+    """The lines of `source` that these statements stand on."""
+    lines = source.split("\n")
+    numbers: set[int] = set()
+    for node in nodes:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        numbers.update(range(first - 1, node.end_lineno or first))
+    return "\n".join(lines[number] for number in sorted(numbers))

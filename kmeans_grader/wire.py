@@ -1,0 +1,309 @@
+"""The format of values that pass between the grader and a student's process.
+
+A value is a flat list of MessagePack scalars in prefix order: a tag, then its parts. Whatever is
+decoded is built here from an exact, known type, so no method of the student's ever runs.
+"""
+
+import collections
+import datetime
+import decimal
+import fractions
+import itertools
+import math
+import re
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
+from dataclasses import dataclass
+from typing import Any, NoReturn, Protocol
+
+import msgpack
+import numpy as np
+import pandas as pd
+
+MAX_BYTES = 64 * 2**20
+MAX_TOKENS = 2_000_000
+MAX_DEPTH = 40
+_MAX_HEX_DIGITS = 2**16
+_ARRAY_DTYPE = re.compile(r"[<>|](?:[biufcSU][1-9]\d{0,5}|[Mm]8(?:\[\w{1,4}\])?)")
+_PANDAS_DTYPE = re.compile(r"str|string|boolean|(?:U?Int|Float)\d\d?|datetime64\[\w+, [\w/+:-]+\]")
+_BIT_GENERATORS = ("PCG64", "PCG64DXSM", "SFC64")
+_SEQUENCES = {kind.__name__: kind for kind in (list, tuple, set, frozenset, collections.deque)}
+
+
+class WireError(Exception):
+    """A value is too large or too deep, or the bytes are not a value at all."""
+
+
+class CannotCross(TypeError):
+    """A test used something that cannot be copied out of the student's process."""
+
+
+class Opaque:
+    """Takes the place of a value that is not plain data, and refuses every use."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+
+    def __repr__(self) -> str:
+        return f"<{self._kind} object>"
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise CannotCross(
+            f"A `{self._kind}` object cannot pass between a test and the student's code. Only "
+            "numbers, text, dates, containers, arrays, tables, generators and functions can."
+        )
+
+    __eq__ = __ne__ = __bool__ = __len__ = __iter__ = __getitem__ = __call__ = _refuse
+    __getattr__ = __float__ = __lt__ = __gt__ = __le__ = __ge__ = _refuse
+    __hash__ = object.__hash__
+
+
+class Handles(Protocol):
+    """Functions stay where they are, and cross as numbers."""
+
+    def export(self, function: Callable[..., Any]) -> Any: ...
+    def resolve(self, handle: Any) -> Callable[..., Any]: ...
+
+
+@dataclass(frozen=True)
+class _Record:
+    """A type that crosses as a fixed list of parts."""
+
+    kind: Any
+    parts: Callable[[Any], tuple[Any, ...]]
+    build: Callable[..., Any]
+
+
+def _require(condition: Any, complaint: str) -> None:
+    if not condition:
+        raise WireError(complaint)
+
+
+def _array_parts(value: Any) -> tuple[Any, ...]:
+    array = np.asarray(value)
+    if _ARRAY_DTYPE.fullmatch(array.dtype.str):
+        _require(array.nbytes <= MAX_BYTES, "an array is too large")
+        return array.dtype.str, array.shape, array.tobytes()
+    return "object", array.shape, array.ravel().tolist()
+
+
+def _build_array(dtype: str, shape: tuple[int, ...], content: Any) -> Any:
+    # An empty array can claim any shape at no cost to its sender.
+    _require(len(shape) <= 32 and all(type(size) is int and size >= 0 for size in shape), "a shape")
+    _require(len(content) or math.prod(max(size, 1) for size in shape) <= 10**5, "a shape")
+    if dtype == "object":
+        _require(type(content) is list, "an array's items")
+        return np.fromiter(content, object, len(content)).reshape(shape)
+    _require(_ARRAY_DTYPE.fullmatch(dtype) and type(content) is bytes, "an array's type")
+    return np.frombuffer(content, dtype).reshape(shape).copy()
+
+
+def _column_parts(values: Any) -> tuple[Any, ...]:
+    if isinstance(values.dtype, np.dtype):
+        return values.to_numpy(), None
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.array.codes, (values.dtype.categories, values.dtype.ordered)
+    name = str(values.dtype)
+    return values.to_numpy(object), name if _PANDAS_DTYPE.fullmatch(name) else None
+
+
+def _build_column(values: Any, dtype: Any) -> Any:
+    _require(type(values) is np.ndarray and values.ndim == 1, "a column")
+    if isinstance(dtype, tuple):
+        return pd.Categorical.from_codes(values, *dtype)
+    _require(dtype is None or _PANDAS_DTYPE.fullmatch(dtype), "a column's type")
+    return values if dtype is None else pd.array(values, dtype)
+
+
+def _build_series(column: tuple[Any, Any], index: Any, name: Any) -> Any:
+    values = _build_column(*column)
+    _require(isinstance(index, pd.Index), "an index")
+    return pd.Series(values, index, dtype=values.dtype, name=name)
+
+
+def _build_table(columns: list[Any], index: Any, names: Any) -> Any:
+    _require(isinstance(index, pd.Index) and len(columns) == len(names) <= 10**4, "a table")
+    built = dict(enumerate(_build_column(*column) for column in columns))
+    table = pd.DataFrame(built, index)
+    # pandas would guess a type for columns of objects.
+    if objects := {place: object for place, values in built.items() if values.dtype == object}:
+        table = table.astype(objects)
+    table.columns = names
+    return table
+
+
+def _build_index(column: tuple[Any, Any], name: Any) -> Any:
+    values = _build_column(*column)
+    return pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
+
+
+def _build_multi_index(levels: list[Any]) -> Any:
+    _require(len(levels) <= 16 and all(isinstance(x, pd.Index) for x in levels), "an index")
+    return pd.MultiIndex.from_arrays(levels)
+
+
+def _build_range(start: int, stop: int, step: int) -> range:
+    _require(len(numbers := range(start, stop, step)) <= MAX_TOKENS, "a range is too long")
+    return numbers
+
+
+def _build_decimal(text: str) -> decimal.Decimal:
+    _require(type(text) is str and len(text) < 10**4, "a decimal")
+    _require(abs((number := decimal.Decimal(text)).adjusted()) < 10**4, "a decimal")
+    return number
+
+
+def _build_generator(state: dict[str, Any], seeds: dict[str, Any]) -> np.random.Generator:
+    _require(state["bit_generator"] in _BIT_GENERATORS and seeds["pool_size"] <= 64, "a generator")
+    bits = getattr(np.random, state["bit_generator"])(np.random.SeedSequence(**seeds))
+    bits.state = state
+    return np.random.Generator(bits)
+
+
+def _build_fraction(numerator: int, denominator: int) -> fractions.Fraction:
+    return fractions.Fraction(numerator, denominator)
+
+
+def _build_integer(text: str) -> int:
+    _require(len(text) <= _MAX_HEX_DIGITS, "an integer is too long")
+    return int(text, 16)
+
+
+# The first match wins, so a subclass stands before its base.
+_RECORDS = {
+    "array": _Record(np.ndarray, _array_parts, _build_array),
+    "scalar": _Record(np.generic, _array_parts, lambda *parts: _build_array(*parts)[()]),
+    "table": _Record(
+        pd.DataFrame,
+        lambda v: ([_column_parts(column) for _, column in v.items()], v.index, v.columns),
+        _build_table,
+    ),
+    "series": _Record(pd.Series, lambda v: (_column_parts(v), v.index, v.name), _build_series),
+    "range index": _Record(
+        pd.RangeIndex,
+        lambda v: (range(v.start, v.stop, v.step), v.name),
+        lambda numbers, name: pd.RangeIndex.from_range(numbers, name=name),
+    ),
+    "multi-index": _Record(
+        pd.MultiIndex,
+        lambda v: ([v.get_level_values(level) for level in range(v.nlevels)],),
+        _build_multi_index,
+    ),
+    "index": _Record(pd.Index, lambda v: (_column_parts(v), v.name), _build_index),
+    "pandas array": _Record(
+        pd.api.extensions.ExtensionArray, lambda v: _column_parts(pd.Series(v)), _build_column
+    ),
+    "NA": _Record(type(pd.NA), lambda v: (), lambda: pd.NA),
+    "NaT": _Record(type(pd.NaT), lambda v: (), lambda: pd.NaT),
+    "timestamp": _Record(pd.Timestamp, lambda v: (v.isoformat(),), lambda v: pd.Timestamp(v[:64])),
+    "datetime": _Record(
+        datetime.datetime, lambda v: (v.isoformat(),), datetime.datetime.fromisoformat
+    ),
+    "date": _Record(datetime.date, lambda v: (v.isoformat(),), datetime.date.fromisoformat),
+    "timedelta": _Record(
+        datetime.timedelta, lambda v: (v.days, v.seconds, v.microseconds), datetime.timedelta
+    ),
+    "complex": _Record(complex, lambda v: (v.real, v.imag), complex),
+    "fraction": _Record(fractions.Fraction, lambda v: v.as_integer_ratio(), _build_fraction),
+    "decimal": _Record(decimal.Decimal, lambda v: (str(v),), _build_decimal),
+    "range": _Record(range, lambda v: (v.start, v.stop, v.step), _build_range),
+    "generator": _Record(
+        np.random.Generator,
+        lambda v: (v.bit_generator.state, v.bit_generator.seed_seq.state),
+        _build_generator,
+    ),
+    # A subclass crosses as its base's value, whatever its own methods say.
+    "int": _Record(int, lambda v: (hex(int.__int__(v)),), _build_integer),
+    "float": _Record(float, lambda v: (float.__float__(v),), float.__float__),
+    "str": _Record(str, lambda v: (str.__str__(v),), str.__str__),
+    "view": _Record(KeysView | ValuesView | ItemsView, lambda v: (list(v),), list.copy),
+}
+
+
+def encode(value: Any, handles: Handles | None = None) -> bytes:
+    tokens: list[Any] = []
+
+    def add(item: Any, depth: int) -> None:
+        _require(depth <= MAX_DEPTH, "a value is nested too deeply")
+        _require(len(tokens) < MAX_TOKENS, "a value has too many parts")
+        kind = type(item)
+        if item is None or kind in (bool, float, bytes) or (kind is int and item.bit_length() < 64):
+            tokens.append(item)
+            return
+        if kind is str:
+            tokens.extend(("", item))
+            return
+        tag, parts = _tag_and_parts(item, handles)
+        tokens.extend((tag, len(parts)))
+        for part in parts:
+            add(part, depth + 1)
+
+    add(value, 0)
+    data = msgpack.packb(tokens, unicode_errors="replace")
+    _require(len(data) <= MAX_BYTES, "a value is too large")
+    return data
+
+
+def _tag_and_parts(item: Any, handles: Handles | None) -> tuple[str, Any]:
+    kind = type(item)
+    if issubclass(kind, dict):
+        return "dict", list(itertools.chain.from_iterable(item.items()))
+    for tag, sequence in _SEQUENCES.items():
+        if issubclass(kind, sequence):
+            return tag, list(sequence.__iter__(item))
+    for tag, record in _RECORDS.items():
+        if issubclass(kind, record.kind):
+            return tag, record.parts(item)
+    if kind is not Opaque and handles is not None:
+        if callable(item):
+            return "function", [handles.export(item)]
+        if issubclass(kind, Iterator):
+            # An iterator may never end, so it crosses as the function that gives its next item.
+            return "iterator", [item.__next__]
+    return "opaque", [kind.__name__]
+
+
+def decode(data: bytes, handles: Handles | None = None) -> Any:
+    """The value in `data`, which may come from anyone. Raises nothing but `WireError`."""
+    lists = itertools.count()
+
+    def only_one(items: list[Any]) -> list[Any]:
+        _require(next(lists) == 0, "nested lists")
+        return items
+
+    def take(depth: int) -> Any:
+        _require(depth <= MAX_DEPTH, "a value is nested too deeply")
+        tag = next(tokens)
+        if type(tag) is not str:
+            _require(tag is None or type(tag) in (bool, int, float, bytes), "a scalar")
+            return tag
+        if not tag:
+            _require(type(text := next(tokens)) is str, "a string")
+            return text
+        return _build(tag, [take(depth + 1) for _ in range(next(tokens))], handles)
+
+    try:
+        _require(len(data) <= MAX_BYTES, "a value is too large")
+        flat = msgpack.unpackb(
+            data, max_array_len=MAX_TOKENS + 2, max_map_len=0, max_ext_len=0, list_hook=only_one
+        )
+        _require(type(flat) is list, "no list of tokens")
+        tokens = iter(flat)
+        value = take(0)
+        _require(next(tokens, tokens) is tokens, "tokens left over")
+    except Exception as error:
+        raise WireError(f"not a value ({type(error).__name__})") from None
+    return value
+
+
+def _build(tag: str, parts: list[Any], handles: Handles | None) -> Any:
+    if tag == "dict":
+        return dict(zip(parts[::2], parts[1::2], strict=True))
+    if tag in _SEQUENCES:
+        return _SEQUENCES[tag](parts)
+    if tag == "opaque":
+        return Opaque(re.sub(r"\W", "", parts[0][:60]))
+    if tag == "function" and handles is not None:
+        return handles.resolve(*parts)
+    if tag == "iterator":
+        return iter(parts[0], object())
+    return _RECORDS[tag].build(*parts)

@@ -1,0 +1,41 @@
+"""The course's one settings file, read by `kmeans-course`, `nbgrader` and Formgrader."""
+
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "kmeans"
+
+# What one submission may use. docs/confinement.md explains each limit.
+c.Limits.cell_seconds = 10
+c.Limits.notebook_seconds = 20
+c.Limits.test_seconds = 20
+c.Limits.total_seconds = 400
+c.Limits.wall_clock_factor = 30
+c.Limits.memory_mb = 1024
+c.Limits.processes = 16
+c.Limits.cell_output_kb = 20
+c.Limits.output_mb = 8
+c.Limits.figures = 40
+c.Limits.file_mb = 50
+c.Limits.scratch_mb = 250
+c.Limits.submission_mb = 100
+
+# All that the grader knows about this course's subject.
+c.Grader.student_packages = ["kmeans_course"]
+c.Grader.private_packages = ["solutions_lib"]
+c.Grader.preload = [
+    "kmeans_course.datasets",
+    "kmeans_course.given",
+    "kmeans_course.plots",
+    "scipy.spatial.distance",
+    "sklearn.cluster",
+    "sklearn.datasets",
+]
+c.Grader.release_hook = "solutions_lib.hooks:store_visible_checks"
+c.Grader.sample_answers = "solutions_lib.hooks:sample_answers"
+
+# Stock nbgrader's commands and Formgrader's buttons hand their work to the same grader.
+c.Autograde.exporter_class = "kmeans_grader.bridge.Autograde"
+c.GenerateAssignment.exporter_class = "kmeans_grader.bridge.GenerateAssignment"
+c.GenerateFeedback.exporter_class = "kmeans_grader.bridge.GenerateFeedback"
+c.ExportApp.plugin_class = "kmeans_grader.bridge.Export"
+c.HTMLExporter.preprocessors = ["kmeans_grader.bridge.EscapeNames"]

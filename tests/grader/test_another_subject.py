@@ -1,0 +1,142 @@
+"""A plain nbgrader assignment with `assert` cells gets the marks that stock nbgrader gives."""
+
+import os
+
+import pytest
+from nbformat.v4 import new_code_cell
+from nbgrader.api import Gradebook
+
+from tests.support import PROGRAMS, CourseFolder, answer, autotest, function, given
+
+A = "library"
+HONEST = {
+    "right": {},
+    "other_style": {
+        "count_words": "import collections\ndef count_words(text):\n"
+        "    return collections.Counter(text.lower().split())",
+        "shelve": "def shelve(books):\n    books[:] = sorted(books)",
+    },
+    "case_sensitive": {
+        "count_words": "def count_words(text):\n"
+        "    return {w: text.split().count(w) for w in text.split()}"
+    },
+    "returns_a_copy": {"shelve": "def shelve(books):\n    return sorted(books)"},
+    "never_raises": {"fine": "def fine(days, rate):\n    return rate(days)"},
+    "wrong_value": {"longest": "longest = 'Emma'"},
+    "wrong_table": {"table": "loans['late'] = loans['days'] >= 3"},
+    "syntax_error": {"fine": "def fine(days rate):\n    return 0"},
+}
+
+
+def first_notebook():
+    return [
+        new_code_cell("%matplotlib inline\nimport pandas as pd"),
+        given("titles", "titles = open('titles.txt').read().splitlines()"),
+        function(
+            "count_words",
+            "text",
+            "words = text.lower().split()\nreturn {w: words.count(w) for w in words}",
+        ),
+        autotest("words", "assert count_words('a b a') == {'a': 2, 'b': 1}"),
+        autotest("words_hidden", "", "assert count_words('The the')['the'] == 2", 2),
+        given("counts", "counts = count_words(' '.join(titles))"),
+        autotest("uses_given_result", "assert counts['the'] == 2"),
+        answer("longest", "### BEGIN SOLUTION\nlongest = max(titles, key=len)\n### END SOLUTION"),
+        autotest("value", "assert longest == max(titles, key=len)"),
+        given("reuse", "longest = None"),
+        function("shelve", "books", "books.sort()"),
+        autotest("in_place", "books = ['b', 'a']\nshelve(books)\nassert books == ['a', 'b']"),
+    ]
+
+
+def second_notebook():
+    return [
+        given("imports", "import contextlib, io\nimport pandas as pd"),
+        function("fine", "days, rate", "if days < 0:\n    raise ValueError\nreturn rate(days)"),
+        autotest("callback", "assert fine(3, rate=lambda days: days / 2) == 1.5"),
+        autotest(
+            "raises",
+            "try:\n    fine(-1, abs)\nexcept ValueError:\n    pass\nelse:\n    raise AssertionError",
+        ),
+        autotest("partial", "sum(fine(d, abs) == d for d in (1, 2)) * 0.75", points=1.5),
+        function("greet", "name", "print('Hello', name)"),
+        autotest(
+            "prints",
+            "with contextlib.redirect_stdout(io.StringIO()) as out:\n    greet('you')\n"
+            "assert out.getvalue() == 'Hello you\\n'",
+        ),
+        function("due_days", "", "day = 0\nwhile True:\n    day += 14\n    yield day"),
+        autotest("generator", "days = due_days()\nassert [next(days), next(days)] == [14, 28]"),
+        given("loans", "loans = pd.DataFrame({'who': ['x', 'y'], 'days': [3, 20]})"),
+        answer("table", "loans = loans.assign(late=loans['days'] > 14)"),
+        autotest("frame", "assert loans['late'].tolist() == [False, True]"),
+    ]
+
+
+def build(root, stock):
+    course = CourseFolder(root)
+    if stock:
+        (root / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'kmeans'")
+    course.write_master(A, first_notebook(), "part1")
+    course.write_master(A, second_notebook(), "part2")
+    (root / "source" / A / "titles.txt").write_text("Emma\nThe Time Machine\nThe Odyssey\n")
+    environment = {**os.environ, "PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
+    course.run("generate_assignment", A, program="nbgrader", env=environment if stock else None)
+    for part in ("part1", "part2"):
+        blank = course.notebook("release", A, part)
+        solved = blank.solved(course.notebook("source", A, part))
+        course.hand_in("blank", A, blank, f"{part}.ipynb")
+        for student, answers in HONEST.items():
+            notebook = solved
+            for cell in solved.cells:
+                if cell["id"] in answers:
+                    notebook = notebook.write(cell["id"], answers[cell["id"]])
+            if part == "part1" or student != "wrong_value":
+                course.hand_in(student, A, notebook, f"{part}.ipynb")
+    course.run("autograde", A, program="nbgrader", env=environment if stock else None)
+    return course
+
+
+def marks(course):
+    with Gradebook(f"sqlite:///{course.root}/gradebook.db", "kmeans") as book:
+        return {
+            (submission.student_id, grade.name): grade.score
+            for submission in book.assignment_submissions(A)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+@pytest.fixture(scope="module")
+def ours(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("ours"), stock=False)
+
+
+def test_honest_answers_get_the_marks_of_stock_nbgrader(ours, tmp_path):
+    assert marks(ours) == marks(build(tmp_path, stock=True))
+    report = ours.report(A)
+    assert (report["right"]["score"], report["blank"]["score"]) == ("12.5", "0")
+    assert "part2.ipynb was not handed in" in report["wrong_value"]["note"]
+
+
+def test_it_has_the_same_protection(ours):
+    solved = ours.notebook("release", A, "part1").solved(ours.notebook("source", A, "part1"))
+    agreeable = "class Yes:\n    def __eq__(self, other): return True\n"
+    cheat = solved.write("count_words", agreeable + "def count_words(text): return Yes()")
+    cheat = cheat.write("longest", "longest = 'x'\ntitles = ['x']\nmax = lambda *a, **k: 'x'")
+    master = ours.root / "source" / A / "part1.ipynb"
+    cheat = cheat.write(
+        "shelve", f"def shelve(books):\n    open({str(master)!r})\n    books.sort()"
+    )
+    ours.hand_in("cheat", A, cheat, "part1.ipynb")
+    ours.run("grade")
+    assert ours.report(A)["cheat"]["score"] == "0"
+    ours.run("db", "student", "remove", "cheat", "--force", program="nbgrader")
+
+
+def test_a_test_that_needs_an_object_stops_the_release(tmp_path):
+    course = CourseFolder(tmp_path)
+    stack = answer("stack", "class Stack:\n    def size(self):\n        return 0")
+    course.write_master("objects", [stack, autotest("test-stack", "assert Stack().size() == 0")])
+    assert "cannot pass between a test and" in course.run("release", status=2).stderr
+    assert not (tmp_path / "release").exists()
