@@ -34,10 +34,14 @@ exercise = Exercise(
         ),
         case(
             "integer points, three features",
-            [[0, 0, 0], [1, 1, 4], [3, 3, 0], [1, 0, 1]],
-            [[3.5, 0, 0], [1.5, 2, 1.5]],
+            [[0, 0, 0], [3, 1, 6], [3, 3, 0], [2, 1, 0], [3, 2, 0]],
+            [[3.9, 0, 0], [1.5, 2, 1.5]],
         ),
-        case("integer centres, one feature", [[0.6], [0.4], [2.7], [2.3]], [[0], [1], [4]]),
+        case(
+            "integer centres, one feature, a point on a centre",
+            [[0.6], [0.4], [2.7], [9], [7]],
+            [[0], [1], [4], [9]],
+        ),
         case("one centre", [[1.0, 2], [3, 4], [5, 0]], [[2.0, 2]]),
         case("one point, tiny values", [[3e-9]], [[9e-9], [2e-9], [5e-9]]),
         case("huge values", [[1e12], [9e12], [4e12]], [[8e12], [2e12]]),
@@ -86,7 +90,7 @@ def with_the_last_of_a_tie(X: Array, centers: Array) -> Array:
     for i, point in enumerate(X):
         smallest = np.inf
         for j, center in enumerate(centers):
-            if (distance := np.linalg.norm(point - center)) <= smallest:
+            if (distance := float(np.linalg.norm(point - center))) <= smallest:
                 smallest, labels[i] = distance, j
     return labels
 

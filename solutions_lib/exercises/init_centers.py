@@ -166,8 +166,8 @@ def removes_repeats(X: Array, k: int, rng: np.random.Generator) -> Array:
 
 
 @exercise.mistake(
-    "Some row is drawn too seldom or never. The row numbers go from 0 to n - 1, and NumPy "
-    "already leaves out the upper end of a range."
+    "Some rows are drawn too seldom or never. Check the range that you draw from: "
+    "it should hold every row number from 0 to n - 1."
 )
 def never_the_last_row(X: Array, k: int, rng: np.random.Generator) -> Array:
     return X[rng.choice(len(X) - 1, k, replace=False)]

@@ -36,7 +36,7 @@ def from_first_rows(name: str, X: Array, k: int, judge: Judge | None = None, **c
 
 
 FIVE = [[9.0, 7], [2, 2], [3, 1], [2, 7], [0, 2]], [[3.0, 9], [9, 4], [7, 9]]
-SLOW = points(8, 40, 1)
+SLOW = np.sort(points(963, 48, 1), axis=0)
 
 exercise = Exercise(
     kmeans,
@@ -61,11 +61,7 @@ exercise = Exercise(
         case("one cluster", [[1.0, 2], [3, 8], [5, 2]], [[0.0, 0]]),
         case("tiny values", [[0], [3e-12], [5e-12], [7e-12], [17e-12]], [[0], [4e-12]]),
         case("far from the origin", [[50000], [50005], [50011], [50015]], [[49999.8], [50010]]),
-        case(
-            "a run of sixteen iterations",
-            [[9], [22], [29], [35], [39], [41], [43], [46], [49], [51], [53], [88]],
-            [[0], [1], [2]],
-        ),
+        from_first_rows("a run of twenty-two iterations", np.arange(50)[:, None] ** 2, 5),
     ],
     # Half the cases leave the history aside, so that a fault there does not cost everything.
     cases=[
@@ -73,7 +69,7 @@ exercise = Exercise(
         from_first_rows("sizes that stay the same while labels change", points(3, 30, 2), 3),
         from_first_rows("stopped by max_iter", points(3, 30, 2), 3, max_iter=3),
         from_first_rows("one cluster", points(4, 9, 3), 1),
-        case("a long run with one feature", SLOW, np.sort(SLOW, axis=0)[:4]),
+        from_first_rows("a long run with one feature", SLOW, 5),
         case("a start that needs no change", [[0, 1], [2, 1], [7, 5]], [[1, 1], [7, 5]]),
         case("every point starts in cluster 0", points(5, 15, 2), [[1.2, 0], [1.4, 0]]),
         from_first_rows(
@@ -89,7 +85,7 @@ exercise = Exercise(
         ),
         from_first_rows("final result: tiny values", points(10, 30, 2, 1e-12), 3, same_ending),
         from_first_rows(
-            "final result: far from the origin", points(11, 30, 2, 50, 1e4), 3, same_ending
+            "final result: far from the origin", points(3, 30, 2, 50, 1e4), 3, same_ending
         ),
     ],
     judge=same_run,
@@ -126,7 +122,7 @@ def without_the_repeat(X: Array, centers: Array, max_iter: int = 100) -> Array:
 @exercise.right
 def until_the_centers_stand_still(X: Array, centers: Array, max_iter: int = 100) -> Array:
     history: list[Array] = []
-    before = None
+    before: Array = None
     while len(history) < max_iter and not np.array_equal(before, centers):
         history.append(assign_clusters(X, centers).tolist())
         before, centers = centers, update_centers(X, np.array(history[-1]), centers)
@@ -307,7 +303,7 @@ def starts_from_zeros(X: Array, centers: Array, max_iter: int = 100) -> Array:
     for _ in range(max_iter):
         history.append(assign_clusters(X, centers))
         centers = update_centers(X, history[-1], centers)
-        if np.array_equal(*history[-2:]):
+        if (history[-1] == history[-2]).all():
             break
     return centers, history[-1], history[1:]
 
@@ -366,7 +362,7 @@ def keeps_the_placeholder(X: Array, centers: Array, max_iter: int = 100) -> Arra
     for _ in range(max_iter):
         history.append(assign_clusters(X, centers))
         centers = update_centers(X, history[-1], centers)
-        if np.array_equal(*history[-2:]):
+        if (history[-1] == history[-2]).all():
             break
     return centers, history[-1], history
 
@@ -382,3 +378,29 @@ def labels_first(X: Array, centers: Array, max_iter: int = 100) -> Array:
         if len(history) > 1 and np.array_equal(*history[-2:]):
             break
     return history[-1], centers, history
+
+
+@exercise.mistake(
+    "Your loop stops in its first iteration. Are the labels being compared with themselves? "
+    "Compare them before you overwrite the previous ones."
+)
+def compares_with_itself(X: Array, centers: Array, max_iter: int = 100) -> Array:
+    history: list[Array] = []
+    for _ in range(max_iter):
+        previous = labels = assign_clusters(X, centers)
+        history.append(labels)
+        centers = update_centers(X, labels, centers)
+        if np.array_equal(labels, previous):
+            break
+    return centers, labels, history
+
+
+@exercise.mistake("`history` holds centres. It should hold each iteration's labels.")
+def records_centers(X: Array, centers: Array, max_iter: int = 100) -> Array:
+    history: list[Array] = []
+    for _ in range(max_iter):
+        labels = assign_clusters(X, centers)
+        history.append(centers := update_centers(X, labels, centers))
+        if len(history) > 1 and np.array_equal(*history[-2:]):
+            break
+    return centers, labels, history

@@ -42,10 +42,10 @@ exercise = Exercise(
             [[7.5, 6], [2, 3], [3, 8]],
         ),
         case(
-            "ten clusters, integer points far from the origin, three features",
-            [[9000 + i, 9005 + i * i % 7, 9010 - i] for i in range(11)],
+            "ten clusters, integer points far from the origin, four features",
+            [[9000 + i, 9005 + i * i % 7, i, 1] for i in range(11)],
             [*range(10), 0],
-            [[9000.5 + j, 9002, 9000] for j in range(10)],
+            [[9000.5 + j, 9002, j, 2] for j in range(10)],
         ),
         case(
             "one cluster, tiny values",

@@ -110,7 +110,7 @@ def with_lists(X: Array, labels: Array, centers: Array) -> Array:
     moved = []
     for j, center in enumerate(centers):
         members = [x for x, label in zip(X, labels, strict=True) if label == j]
-        moved.append(list(sum(members) / len(members) if members else center))
+        moved.append(list(np.mean(members, axis=0) if members else center))
     return moved
 
 
@@ -214,4 +214,15 @@ def takes_zero_for_empty(X: Array, labels: Array, centers: Array) -> Array:
     for j in range(len(centers)):
         if X[labels == j].any():
             moved[j] = X[labels == j].mean(axis=0)
+    return moved
+
+
+@exercise.mistake(
+    "Two things went wrong: an empty cluster jumped to the origin, and integer centres lost the "
+    "means' decimals. `np.zeros_like` does both. Start from a copy of `centers` that holds floats."
+)
+def starts_from_zeros_like(X: Array, labels: Array, centers: Array) -> Array:
+    moved = np.zeros_like(centers)
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
     return moved

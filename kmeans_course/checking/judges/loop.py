@@ -23,8 +23,8 @@ def same_run(case: Case, expected: Any, received: Any) -> None:
     found = as_array(history, what="`history`")
     if found.shape[1:] == centers.shape:
         _complain("centers in history", "`history` holds centres, and should hold labels.")
-    if len(found) and found.shape[1:] != labels.shape:
-        _complain("history shape", f"Each entry of `history` should have shape {labels.shape}.")
+    if found.size and found.shape[1:] != labels.shape:
+        _complain("history shape", f"`history` should be a list of arrays of shape {labels.shape}.")
     converged = len(wanted) > 1 and np.array_equal(wanted[-1], wanted[-2])
     accepted = [wanted, wanted[:-1]] if converged else [wanted]
 
