@@ -72,7 +72,7 @@ def show_shares(centers: Sequence[float], betas: Sequence[float], *, alt: str) -
     for beta, dashes in zip(betas, (":", "--", "-"), strict=True):
         _, R = soft_run(x[:, None], np.array(centers)[:, None], beta, iterations=0)
         plots.draw_curve(ax, R[:, 0], x, label=f"β = {beta}", axis_names=names)
-        ax.lines[-1].set_linestyle(dashes)
+        ax.lines[-1].set(linestyle=dashes)
     plots.draw_centers(ax, np.column_stack([centers, [0.5, 0.5]]))
     ax.legend(frameon=False)
     plots.show(figure, alt)
@@ -83,6 +83,7 @@ def show_soft(X: np.ndarray, start: np.ndarray, betas: Sequence[float], *, alt: 
 
     A point of which no cluster has 90% is a cross.
     """
+    x, y = X.T
     colors = np.array([to_rgb(plots.color_of(cluster)) for cluster in range(len(start))])
     figure, axes = plots.panels(len(betas))
     for ax, beta in zip(axes, betas, strict=True):
@@ -92,8 +93,8 @@ def show_soft(X: np.ndarray, start: np.ndarray, betas: Sequence[float], *, alt: 
         ax.lines[0].set_visible(False)
         for cluster in range(len(start)):
             own = ~shared & (R.argmax(axis=1) == cluster)
-            ax.scatter(*X[own].T, c=mixed[own], s=16, marker=plots.MARKERS[cluster], linewidths=0)
-        ax.scatter(*X[shared].T, c=mixed[shared], s=18, marker="x", linewidths=1.2)
+            ax.scatter(x[own], y[own], c=mixed[own], s=16, marker=plots.MARKERS[cluster], lw=0)
+        ax.scatter(x[shared], y[shared], c=mixed[shared], s=18, marker="x", linewidths=1.2)
     plots.show(figure, alt)
 
 

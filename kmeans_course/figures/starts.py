@@ -37,7 +37,7 @@ def show_chances(X: np.ndarray, start: np.ndarray, chosen: Sequence[int], *, alt
         areas = 4000 * gaps**2 / (gaps @ gaps)
         plots.draw_clusters(ax, X, centers=start[:count], title=f"{count} chosen: who is next?")
         ax.lines[0].set_markersize(1.5)
-        ax.scatter(*X.T, s=areas, color=plots.color_of(4), alpha=0.45, linewidths=0)
+        ax.scatter(X[:, 0], X[:, 1], s=areas, color=plots.color_of(4), alpha=0.45, linewidths=0)
     plots.show(figure, alt)
 
 

@@ -1,4 +1,4 @@
-"""The helpers of lectures 06 to 10, and the answers that those lectures give about their sliders."""
+"""The helpers of lectures 06 to 10, and what those lectures say about their sliders."""
 
 import numpy as np
 import pytest

@@ -1,0 +1,124 @@
+"""A real browser, and JupyterLab servers for it that listen on the loopback address only."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+PATIENCE = 120  # seconds
+SETTINGS = {
+    # Every cell is in the page, not only those in view.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@dataclass
+class Lab:
+    """A running server. `url` ends in a slash."""
+
+    url: str
+    token: str
+
+    def visit(self, page, path):
+        page.goto(f"{self.url}{quote(path)}?reset&token={self.token}")
+
+    def open_notebook(self, page, path):
+        """Open the notebook at `path`, relative to the served folder, and wait for its kernel."""
+        self.visit(page, f"lab/tree/{path}")
+        page.wait_for_function(
+            """() => {
+                const notebook = window.jupyterapp?.shell.currentWidget;
+                const kernel = notebook?.sessionContext?.session?.kernel;
+                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+            }"""
+        )
+
+    @staticmethod
+    def command(page, name):
+        """Run a JupyterLab command, such as "notebook:run-all-cells", to its end."""
+        page.evaluate(
+            """([name, patience]) => new Promise((resolve, reject) => {
+                setTimeout(() => reject(new Error(`${name} did not finish`)), patience);
+                window.jupyterapp.commands.execute(name).then(() => resolve(), reject);
+            })""",
+            [name, PATIENCE * 1000],
+        )
+
+
+@contextmanager
+def running_lab(folder, home):
+    for plugin, values in SETTINGS.items():
+        file = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(values))
+    token = secrets.token_hex()
+    environment = os.environ | {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "IPYTHONDIR": str(home / "ipython"),
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+        "JUPYTER_TOKEN": token,
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+    }
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+        *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+        "--LabApp.extension_manager=readonly",  # the default one asks PyPI for its list
+    ]
+    log = home / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE
+        # The server writes this page once it has written the file that holds its address.
+        while not any(home.glob("runtime/jpserver-*-open.html")):
+            if server.poll() is not None or time.monotonic() > deadline:
+                pytest.fail(f"JupyterLab did not start:\n{log.read_text()}")
+            time.sleep(0.1)
+        (details,) = home.glob("runtime/jpserver-*.json")
+        yield Lab(json.loads(details.read_text())["url"], token)
+    finally:
+        server.terminate()
+        server.wait(PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def serve(tmp_path_factory):
+    """`serve(folder)` starts JupyterLab in `folder`, until the module's tests end."""
+    with ExitStack() as servers:
+        yield lambda folder: servers.enter_context(
+            running_lab(folder, tmp_path_factory.mktemp("jupyter"))
+        )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.fail(f"The browser tests need one of {', '.join(names)} on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context.new_page()
