@@ -29,8 +29,8 @@ exercise = Exercise(
     examples=[
         case(
             "five points and three centres",
-            [[3.0, 3], [8, 6], [0, 6], [2, 1], [7, 2]],
-            [[7.0, 3], [0, 5], [5, 6]],
+            [[3.0, 3], [8, 8], [0, 6], [2, 1], [7, 2]],
+            [[7.0, 3], [0, 5], [5, 7]],
         ),
         case(
             "integer points, three features",
@@ -46,7 +46,7 @@ exercise = Exercise(
         case("one point, tiny values", [[3e-9]], [[9e-9], [2e-9], [5e-9]]),
         case("huge values", [[1e12], [9e12], [4e12]], [[8e12], [2e12]]),
         case("far from the origin", [[9001.0], [9002], [9004]], [[9002.9], [9001.2]]),
-        case("point 1 is halfway, so either label is right", [[0], [3], [7]], [[1], [5]]),
+        case("a tie: either label is right for point 1", [[0], [3], [7]], [[1], [5]]),
     ],
     cases=[
         case(

@@ -94,6 +94,13 @@ def cases_of(name):
     return [pytest.param(case, id=case.name) for case in exercise.examples + exercise.cases]
 
 
+@pytest.mark.parametrize("case", cases_of("assign_clusters"))
+def test_centres_tie_only_where_the_case_says_so(case):
+    nearest_two = np.sort(squared_distances(**case.args), axis=1)[:, :2]
+    ties = np.diff(nearest_two) <= 1e-4 * nearest_two[:, :1]
+    assert ties.any() == ("tie" in case.name)
+
+
 @pytest.mark.parametrize("case", cases_of("kmeans"))
 def test_rounding_decides_no_label_of_a_run(case):
     X, centers = case.args["X"], case.args["centers"]
