@@ -39,7 +39,7 @@ exercise = Exercise(
         "up over an array of group sizes.",
         "`pd.crosstab(labels_a, labels_b).to_numpy()` counts the points that have each "
         "combination of labels. Its row sums and column sums are the sizes of the clusters.",
-        "Your helper gives S from the table's cells, A from its row sums and B from its column "
+        "Your helper gives T from the table's cells, A from its row sums and B from its column "
         "sums. Work out the denominator, and return 1 if it is 0.",
     ],
     examples=[

@@ -6,9 +6,9 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
 from solutions_lib.inputs import Array, labels_using_all, points
 
-# In the two memory cases a whole (n, k) table takes 0.56 MB, or half that as float32. A block
-# takes under 0.02 MB, and copies of `X` and `centers` as Python lists under 0.1 MB.
-MEMORY_LIMIT = 200_000
+# In the two memory cases a whole (n, k) table takes 0.86 MB, or half that as float32. A block
+# takes under 0.02 MB, but a loop that uses pandas holds about 0.2 MB of small objects.
+MEMORY_LIMIT = 420_000
 GIVEN_FIT = "kmeans_course.given.fit_kmeans"
 
 
@@ -68,9 +68,9 @@ exercise = Exercise(
         ),
         case("one centre", np.array([[1, 2], [5, 3], [4, 4]]), np.array([[2, 2]]), 1),
         case(
-            "memory: 270 points and 260 centres, in blocks of three",
-            np.arange(270)[::-1, None] * 3,
-            np.arange(260)[:, None] * 3 + 1,
+            "memory: 360 points and 300 centres, in blocks of three",
+            np.arange(360)[::-1, None] * 3,
+            np.arange(300)[:, None] * 3 + 1,
             3,
             memory_limit=MEMORY_LIMIT,
         ),
@@ -99,9 +99,9 @@ exercise = Exercise(
         case("more than 256 centres", np.array([[299], [7], [256]]), np.arange(300)[:, None], 2),
         case(
             "memory stays small",
-            grid[labels_using_all(19, 271, len(grid))] + points(20, 271, 2),
+            grid[labels_using_all(19, 421, len(grid))] + points(20, 421, 2),
             grid,
-            3,
+            5,
             weight=10,
             memory_limit=MEMORY_LIMIT,
         ),
@@ -147,6 +147,15 @@ def with_a_running_minimum(X: Array, centers: Array, block_size: int = 4096) -> 
         labels[distances < least] = j
         least = np.minimum(least, distances)
     return pd.Series(labels)
+
+
+@exercise.right
+def with_pandas(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels = []
+    for start in range(0, len(X), block_size):
+        differences = X[start : start + block_size, None] * 1.0 - centers
+        labels.append(pd.DataFrame((differences**2).sum(axis=2)).idxmin(axis=1))
+    return np.concatenate(labels)
 
 
 @exercise.mistake(

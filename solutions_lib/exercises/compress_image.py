@@ -5,7 +5,7 @@ from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.assign_in_blocks import GIVEN_FIT, assign_in_blocks, colors
 from solutions_lib.inputs import Array
-from solutions_lib.partial_credit import first_part_alone
+from solutions_lib.partial_credit import judged_on_part
 
 
 def compress_image(image: Array, centers: Array) -> tuple[Array, Array]:
@@ -53,13 +53,7 @@ exercise = Exercise(
     ],
     cases=[
         case("a small picture", colors(1, 2, 4), fractional(2, 3), secret=False),
-        case(
-            "the palette alone",
-            colors(15, 3, 2),
-            fractional(16, 6),
-            weight=2,
-            judge=first_part_alone,
-        ),
+        judged_on_part(0, case("the palette alone", colors(15, 3, 2), fractional(16, 6)), weight=2),
         case("a tall picture", colors(3, 9, 4), fractional(4, 7)),
         case("a square picture", colors(5, 5, 5), fractional(6, 4)),
         case("one row of pixels", colors(7, 1, 8), fractional(8, 5)),

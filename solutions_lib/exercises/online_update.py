@@ -6,7 +6,7 @@ from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
 from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
-from solutions_lib.partial_credit import first_part_alone
+from solutions_lib.partial_credit import judged_on_part
 
 
 def online_update(x: Array, centers: Array, counts: Array) -> tuple[Array, Array]:
@@ -18,8 +18,8 @@ def online_update(x: Array, centers: Array, counts: Array) -> tuple[Array, Array
 
 def case(name: str, rows: Array, counts: list[int], **settings: Array) -> Case:
     """The first of `rows` is the observation, and the others are the centres."""
-    x, centers = np.array(rows[0]), np.array(rows[1:])
-    return Case(name, {"x": x, "centers": centers, "counts": np.array(counts)}, **settings)
+    rows = np.array(rows)
+    return Case(name, {"x": rows[0], "centers": rows[1:], "counts": np.array(counts)}, **settings)
 
 
 exercise = Exercise(
@@ -47,7 +47,7 @@ exercise = Exercise(
             np.vstack([np.zeros(5), np.diag([3, 4, 5, 3.5, 2.8]), np.ones(5)]),
             [9, 3, 12, 7, 30, 5],
         ),
-        case("the centres alone", points(7, 5, 3), [4, 2, 6, 3], weight=2, judge=first_part_alone),
+        judged_on_part(0, case("the centres alone", points(7, 5, 3), [4, 2, 6, 3]), weight=2),
         case("one feature", points(3, 5, 1), [3, 6, 2, 8]),
         case("one centre", points(4, 2, 3), [6]),
         case("a centre's first point", points(5, 4, 2), [0, 0, 0]),

@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 from kmeans_course import samples
 from kmeans_course.checking.calling import observe
+from kmeans_course.checking.student import try_examples
 from kmeans_course.given import assign_clusters, update_centers
 from solutions_lib import catalogue
 from solutions_lib.exercises.adjusted_rand_index import adjusted_rand_index
@@ -68,7 +69,7 @@ def test_right_answers_stay_well_under_the_memory_limit():
         n, k = len(case.args["X"]), len(case.args["centers"])
         assert n * k * np.dtype(np.float32).itemsize > case.memory_limit
         for answer in exercise.right_answers:
-            assert 0 < observe(answer, case).peak_memory < case.memory_limit / 2
+            assert 0 < observe(answer, case).peak_memory < 0.75 * case.memory_limit
 
 
 @every_case("compress_image")
@@ -211,3 +212,10 @@ def test_one_start_usually_finds_the_expected_clusters(case):
     expected, scaled = cluster_table(table, k)[0], standardize(table)
     runs = (KMeans(k, n_init=1, random_state=seed).fit_predict(scaled) for seed in range(100))
     assert sum(adjusted_rand_index(labels, expected) == 1 for labels in runs) >= 80
+
+
+def test_borrowed_index_is_named():
+    def answer(labels_a, labels_b):
+        return adjusted_rand_score(labels_a, labels_b)
+
+    assert "`adjusted_rand_score`" in try_examples("adjusted_rand_index", answer).sentence
