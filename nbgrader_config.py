@@ -22,16 +22,23 @@ c.Limits.submission_mb = 100
 # All that the grader knows about this course's subject.
 c.Grader.student_packages = ["kmeans_course"]
 c.Grader.private_packages = ["solutions_lib"]
-c.Grader.preload = [
-    "kmeans_course.datasets",
-    "kmeans_course.given",
-    "kmeans_course.plots",
-    "scipy.spatial.distance",
-    "sklearn.cluster",
-    "sklearn.datasets",
-]
 c.Grader.release_hook = "solutions_lib.hooks:store_visible_checks"
 c.Grader.sample_answers = "solutions_lib.hooks:sample_answers"
+
+# Run once before any submission. Import here whatever is slow to load or slow the first time.
+c.Grader.warm_up = """
+import matplotlib.pyplot as plt
+import numpy as np
+from sklearn.cluster import KMeans
+from kmeans_course import datasets, given, photos, plots, samples
+
+flowers, species = datasets.iris()
+model = KMeans(3, n_init=1).fit(flowers)
+given.update_centers(flowers, species, model.cluster_centers_)
+plots.show_clusters(flowers, species, model.cluster_centers_, alt="")
+plt.scatter(*flowers.to_numpy().T[:2], c=species)
+print(flowers.drop_duplicates().sample(3).groupby(np.arange(3)).mean())
+"""
 
 # Stock nbgrader's commands and Formgrader's buttons hand their work to the same grader.
 c.Autograde.exporter_class = "kmeans_grader.bridge.Autograde"

@@ -212,7 +212,7 @@ def small_cells():
 
 def small_course(root, settings=""):
     """A quick course on another subject, with its blank and its solved notebook."""
-    plain = "c.Grader.preload = []\nc.Grader.release_hook = ''\n"
+    plain = "c.Grader.warm_up = ''\nc.Grader.release_hook = ''\n"
     course = CourseFolder(root, settings=plain + settings)
     course.write_master(SMALL, small_cells())
     master = course.notebook("source", SMALL)

@@ -11,7 +11,8 @@ from kmeans_course.checking.values import alike
 HARMLESS = (
     "kmeans_course.checking",
     "kmeans_course.datasets",
-    "sklearn.datasets",
+    # The loaders only: make_blobs would do the work of make_clouds.
+    "sklearn.datasets._base",
     "scipy.sparse._base.issparse",
     "scipy._lib._sparse.issparse",
 )
@@ -114,7 +115,9 @@ def _require_right(example: Example, outcome: Outcome) -> None:
 
 def borrowing_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
     """What to say if the answer left its work to code that the exercise does not allow."""
-    drawing = () if finding.example.case.takes(AX) else ("kmeans_course.plots",)
+    drawing = (
+        () if finding.example.case.takes(AX) else ("kmeans_course.plots", "kmeans_course.figures")
+    )
     allowed = (*may_call, *HARMLESS, *drawing)
     for name in finding.outcome.borrowed:
         if not name.startswith(allowed):

@@ -93,6 +93,8 @@ class Confinement:
                 with suppress(FileNotFoundError, PermissionError):
                     rules.allow_path(path, access)
             rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+            # Numerical libraries look here for their thread pools.
+            rules.allow_path("/proc/self/maps", AccessFS.READ_FILE)
             rules.allow_path(scratch, _SCRATCH)
             rules.restrict()
         self._filter.load()

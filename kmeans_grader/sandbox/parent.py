@@ -36,10 +36,8 @@ class Parent:
         self.shell = Shell(self.limits)
         sys.path.insert(0, plan["course"])
         shared = [importlib.import_module(name) for name in plan["student_packages"]]
-        for name in plan["preload"]:
-            importlib.import_module(name)
         del sys.path[0]
-        self.shell.warm_up()
+        self.shell.warm_up(plan["warm_up"])
         self.confinement = None
         if plan["confined"]:
             from kmeans_grader.sandbox.confinement import Confinement
@@ -131,7 +129,7 @@ def main() -> None:
     try:
         parent = Parent(json.loads(sys.argv[1]))
     except Exception as error:
-        sys.exit(f"The packages for students' code failed to load: {error!r}")
+        sys.exit(f"The packages for students' code failed to load: {error}")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         parent.serve()

@@ -68,23 +68,21 @@ class Shell:
         ipython.display_pub.publish = self._publish
         ipython.display_pub.clear_output = lambda wait=False: None
         ipython.builtin_trap.activate()
-        plt.show = self._show_figures
+        plt.switch_backend("agg")
+        plt.show = lambda *args, **kwargs: self._show_figures()
         warnings.formatwarning = lambda text, category, *_, **__: f"{category.__name__}: {text}\n"
         self._reset()
 
-    def warm_up(self) -> None:
+    def warm_up(self, code: str) -> None:
         """Do once what is slow the first time, so that no student's process repeats it."""
         streams, names = (sys.stdout, sys.stderr), set(self.namespace)
-        self.run(
-            "import pandas, matplotlib.pyplot as plt\n"
-            "plt.scatter([0, 1], [0, 1], label='a'); plt.plot([0, 1], 'o-'); plt.legend()\n"
-            "pandas.DataFrame({'a': [1.0]}).describe()",
-            0,
-        )
+        outputs, _ = self.run(code, 0)
         sys.stdout, sys.stderr = streams
         self._figures_left = self._limits["figures"]
         for name in set(self.namespace) - names:
             del self.namespace[name]
+        if errors := [output["text"] for output in outputs if "error" in output]:
+            raise RuntimeError(f"c.Grader.warm_up failed at {errors[0]}")
 
     def run(
         self,
@@ -165,7 +163,7 @@ class Shell:
         figure.savefig(image, format="png", pil_kwargs={"compress_level": 1})
         return image.getvalue()
 
-    def _show_figures(self, *_: Any, **__: Any) -> None:
+    def _show_figures(self) -> None:
         try:
             for figure in map(plt.figure, plt.get_fignums()):
                 if figure.axes and (image := self._draw(figure)):
