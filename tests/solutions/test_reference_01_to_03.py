@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestCentroid
 
@@ -87,6 +87,15 @@ def test_clouds_are_unit_gaussians():
     centers = np.array([[0, 9], [-4, 2]])
     X, labels = make_clouds(centers, 2000, np.random.default_rng(0))
     assert stats.kstest((X - centers[labels]).ravel(), "norm").pvalue > 0.01
+
+
+def test_clouds_from_scikit_learn_earn_nothing():
+    def answer(centers, size, rng):
+        return make_blobs([size] * len(centers), centers=centers, random_state=rng.integers(2**31))
+
+    loss = find_loss(catalogue.find("make_clouds"), answer, {})
+    assert loss.credit == 0
+    assert "`make_blobs` from sklearn" in loss.diagnosis
 
 
 def cases_of(name):
