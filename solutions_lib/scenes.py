@@ -51,7 +51,7 @@ def _drawn(
 VISIBLE = [
     _typed(
         "four points and two centres",
-        [[1.0, 0, 2], [4, 5, 3], [0, 2, 0], [3, 3, 1]],
+        [[5.0, 0, 0], [4, 5, 3], [0, 2, 0], [3, 3, 1]],
         [[4.0, 4, 1], [0, 0, 0]],
         [1, 0, 1, 1],
     ),
@@ -69,7 +69,18 @@ VISIBLE = [
         [1, 1, 3],
     ),
     _typed("one cluster", [[1.0, 4], [3, 0], [8, 2]], [[2.0, 1]], [0, 0, 0]),
-    _typed("one point", [[1.0, 4, 2]], [[6.0, 1, 0], [2, 2, 2]], [1]),
+    _typed(
+        "one point with five features",
+        [[1.0, 4, 2, 0, 3]],
+        [[1.0, 4, 2, 0, 6], [2, 3, 3, 1, 4]],
+        [1],
+    ),
+    _typed(
+        "a repeated point, and a point at the origin",
+        [[6.0], [0], [9], [6]],
+        [[8.0], [1]],
+        [0, 1, 0, 0],
+    ),
     _typed("tiny values", [[1e-7], [8e-7], [3e-7]], [[9e-7], [1e-7]], [1, 0, 1]),
     _typed("huge values", [[1e12], [8e12], [3e12]], [[9e12], [2e12]], [1, 0, 1]),
     _typed(
@@ -101,6 +112,12 @@ HIDDEN = [
     replace(_drawn("integer data", 14, 17, 4, 3, scale=3), X=whole_points(14, 17, 4) // 8),
     replace(_drawn("integer centres", 15, 14, 2, 4, scale=3), centers=whole_points(15, 4, 2) // 8),
     replace(_drawn("centres that lie on points", 16, 13, 4, 3), centers=points(16, 3, 4)),
+    Scene(
+        "repeated points, some at the origin",
+        np.array([[2.5, 1], [0, 0], [2.5, 1], [-3, 4], [4, 2], [0, 0], [2.5, 1]]),
+        np.array([[3.0, 3], [-2, 2], [1, -1]]),
+        np.array([0, 2, 0, 1, 0, 2, 0]),
+    ),
     _drawn("tiny values", 17, 15, 2, 3, scale=1e-7),
     _drawn("huge values", 18, 15, 4, 2, scale=1e12),
     _drawn("far from the origin", 19, 21, 3, 4, offset=1e4),

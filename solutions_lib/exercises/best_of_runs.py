@@ -39,7 +39,7 @@ def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Cas
 
 # In each trio, the start that ends with the lowest error begins with the highest.
 LINE = np.array([[0.0], [2], [9], [14], [23], [26], [37], [43]])
-GOOD, FAIR, POOR = [2, 3, 7], [2, 4, 6], [0, 3, 6]
+GOOD, FAIR, POOR = [2, 3, 6], [2, 4, 6], [0, 3, 6]
 CLOUD = points(3, 9, 4, scale=3).round(1)
 BEST, SECOND, WORST = [1, 3, 8], [0, 1, 5], [1, 2, 4]
 
@@ -56,7 +56,7 @@ exercise = Exercise(
     examples=[
         scripted("the first of three runs is the best", LINE, GOOD, POOR, FAIR),
         scripted("the second of two runs is the best", LINE, FAIR, GOOD),
-        scripted("tiny values", LINE / 1e7, POOR, FAIR),
+        scripted("tiny values, and the best run in the middle", LINE / 1e7, POOR, FAIR, POOR),
         scripted("huge values, and a single run", LINE * 1e12, FAIR),
         Case(
             "ten runs when n_runs is left out",
@@ -65,7 +65,7 @@ exercise = Exercise(
         ),
         unscripted(
             "two centroids, drawn by your codebook_initialization",
-            table([[0, 1, 2], [1, 1, 3], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
+            table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
             Q=2,
             n_runs=1,
             judge=run_fits_the_call,
@@ -78,7 +78,13 @@ exercise = Exercise(
         scripted("a single run", CLOUD, WORST),
         scripted("tiny values", CLOUD / 1e7, WORST, SECOND),
         scripted("huge values", CLOUD * 1e12, WORST, SECOND),
-        unscripted("a larger codebook", table(points(1, 7, 2)), 5, 2, run_on_this_data),
+        unscripted(
+            "another Q, and repeated rows",
+            table(points(1, 6, 2).repeat(2, 0)),
+            4,
+            2,
+            run_on_this_data,
+        ),
         unscripted("one centroid", table(points(2, 4, 4), [9, 2, 9, 4]), 1, 1, run_on_this_data),
     ],
 )
@@ -119,8 +125,8 @@ def challenging_the_first_run(data: Array, Q: int, n_runs: int = 10) -> Array:
 
 
 @exercise.mistake(
-    "You kept the run that began with the lowest error. Compare the final errors: `E_iter[0]` is "
-    "the first one, and a comparison of whole lists is decided by their first entries too."
+    "The run that you kept began with the lowest error, but did not end with it. Compare the last "
+    "entry of each `E_iter`, and nothing else: not the first entry, nor the whole list."
 )
 def compares_whole_lists(data: Array, Q: int, n_runs: int = 10) -> Array:
     runs = [kmeans_algorithm(data, codebook_initialization(data, Q)) for _ in range(n_runs)]
@@ -194,4 +200,18 @@ def starts_at_a_big_number(data: Array, Q: int, n_runs: int = 10) -> Array:
         run = kmeans_algorithm(data, codebook_initialization(data, Q))
         if run[2][-1] < lowest:
             lowest, best = run[2][-1], run
+    return best
+
+
+@exercise.mistake(
+    "You compare each run with the one just before it. Compare it with the best so far: "
+    "the lowest error changes only when a run beats it."
+)
+def compares_with_the_previous(data: Array, Q: int, n_runs: int = 10) -> Array:
+    to_beat = np.inf
+    for _ in range(n_runs):
+        result = kmeans_algorithm(data, codebook_initialization(data, Q))
+        if result[2][-1] < to_beat:
+            best = result
+        to_beat = result[2][-1]
     return best

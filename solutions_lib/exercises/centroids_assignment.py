@@ -54,6 +54,9 @@ exercise = Exercise(
     ],
     cases=[
         *map(of_scene, HIDDEN_TABLES),
+        case(
+            "integer data and close centroids", table([[4], [5], [7]]), [[4.9], [4.3], [6.2], [7.6]]
+        ),
         case("many observations", table(points(1, 60, 4)), points(2, 5, 4), weight=2),
         case(
             "centroids that tie for nearest",

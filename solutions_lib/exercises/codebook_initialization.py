@@ -2,9 +2,13 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
-from kmeans_course.checking.judges.codebooks import different_observations, every_observation_drawn
+from kmeans_course.checking.judges.codebooks import (
+    different_observations,
+    every_observation_drawn,
+    not_all_equal,
+)
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import Array, points
 from solutions_lib.scenes import table
 
 
@@ -22,11 +26,11 @@ def varied(name: str, data: Array, Q: int, repeats: int, secret: bool = True) ->
     return Case(name, args, 5, secret, judge=every_observation_drawn, repeats=repeats)
 
 
-# Only `varied` cases can fail a right answer, by missing a row in every call. Whether an answer
+# A `varied` case fails a right answer that misses a row in every call. Whether an answer
 # draws evenly from the distinct rows or favours the repeated ones, one call misses a given row
 #   with probability 1/5 when it takes 4 of 5:            5 * (1/5)**12 < 3e-8,
 #   with probability at most 1/3 when it takes 3 of 4:    4 * (1/3)**17 < 4e-8.
-# A grading holds two cases of each kind: under 2e-7 in all.
+# A grading holds two of each kind, and "calls differ" adds (1/160)**4: under 2e-7 in all.
 FOUR_OF_FIVE, THREE_OF_FOUR = 12, 17
 
 exercise = Exercise(
@@ -57,9 +61,18 @@ exercise = Exercise(
         valid("tiny values, each one twice", table([[j / 1e7] for j in range(1, 7)] * 2), 6, 6),
         valid("far from the origin", table([[10000.5, 1], [10001.5, 3], [10002.5, 2]]), 1),
     ],
+    # Each case is one that a wrong draw nearly always passes or nearly always fails, so that its
+    # mark hardly depends on luck. Q stays small for answers that redraw until all rows differ.
     cases=[
+        Case(
+            "calls differ",
+            {"data": table(points(4, 160, 4)), "Q": 1},
+            10,
+            judge=not_all_equal,
+            repeats=5,
+        ),
         varied(
-            "calls differ, and every row can be drawn",
+            "every row can be drawn",
             table(points(1, 5, 4, scale=3).round(1)),
             4,
             FOUR_OF_FIVE,
@@ -72,13 +85,12 @@ exercise = Exercise(
             THREE_OF_FOUR,
         ),
         # The first and last rows recur, so an answer that cannot reach them still finishes.
-        valid("Q is the number of distinct rows", table(np.tile(points(3, 7, 2), (2, 1))), 7, 3, 2),
-        valid("one centroid", table(points(4, 6, 4)), 1),
-        valid("one feature", table(points(5, 12, 1)), 5),
-        valid("integer rows that share values", table(whole_points(6, 30, 4) % 3), 9),
-        valid("an index with gaps and repeats", table(points(7, 12, 4), [40, 3, 17] * 4), 5),
-        valid("tiny values", table(points(8, 9, 4, scale=1e-7)), 3),
-        valid("far from the origin", table(points(9, 160, 4, offset=1e4)), 3),
+        valid("Q is the number of distinct rows", table(np.tile(points(3, 7, 2), (2, 1))), 7, 3, 3),
+        valid("integer rows that share values", table(np.argwhere(np.ones((2, 3)))), 5, 3),
+        valid("one feature", table(points(5, 12, 1)), 1),
+        valid("an index with gaps and repeats", table(points(7, 12, 4), [40, 30, 17] * 4), 1),
+        valid("tiny values", table(points(8, 9, 4, scale=1e-7)), 1),
+        valid("far from the origin", table(points(9, 9, 4, offset=1e4)), 1),
     ],
 )
 
@@ -178,3 +190,11 @@ def drops_in_place(data: Array, Q: int) -> Array:
 def by_index_label(data: Array, Q: int) -> Array:
     names = np.random.choice(data.drop_duplicates().index, Q, replace=False)
     return data.loc[names].to_numpy()
+
+
+@exercise.mistake(
+    "With repeated rows, your centroids can be equal. If you draw positions among the distinct "
+    "rows, look them up in that same table, and not in `data`."
+)
+def looks_up_in_the_full_table(data: Array, Q: int) -> Array:
+    return data.to_numpy()[np.random.permutation(len(data.drop_duplicates()))[:Q]]

@@ -142,3 +142,11 @@ def subtracts_in_place(X: Array, labels: Array, centers: Array) -> Array:
     X = np.asarray(X, dtype=float)
     X -= centers[labels]
     return (X**2).sum()
+
+
+@exercise.mistake(
+    "You averaged the squared differences over the points and the features. "
+    "The cost J adds them all up."
+)
+def averages_everything(X: Array, labels: Array, centers: Array) -> Array:
+    return np.mean((X - centers[labels]) ** 2)

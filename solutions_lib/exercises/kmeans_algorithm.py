@@ -238,3 +238,17 @@ def subtracts_backwards(data: Array, centroids: Array) -> Array:
         labels = centroids_assignment(data, centroids)
         Es.append(quantification_error(data, centroids, labels))
     return centroids, labels, Es, len(Es)
+
+
+@exercise.mistake(
+    "With tiny values your loop ends at once, because you take a small E for 0. "
+    "Small depends on the unit: test `E == 0` exactly."
+)
+def takes_small_for_zero(data: Array, centroids: Array) -> Array:
+    book, log = centroids, []
+    while True:
+        members = centroids_assignment(data, book)
+        log.append(quantification_error(data, book, members))
+        if np.isclose(log[-1], 0) or (log[:-1] and log[-2] / log[-1] - 1 <= 1e-3):
+            return book, members, log, len(log)
+        book = centroids_update(data, book, members)

@@ -175,7 +175,7 @@ def stops_on_close_centres(X: Array, centers: Array, max_iter: int = 100) -> Arr
     for _ in range(max_iter):
         costs.append(nearest_cost(X, centers))
         old, centers = centers, update_centers(X, assign_clusters(X, centers), centers)
-        if np.allclose(old, centers, atol=1e-6):
+        if np.allclose(old, centers):
             break
     return costs
 

@@ -4,7 +4,7 @@ from kmeans_course.checking.cases import AX, Case
 from kmeans_course.checking.judges.petals import petal_axes_labelled, petals_drawn, petals_in_place
 from kmeans_course.checking.pictures import own_plot
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, points
+from solutions_lib.inputs import Array
 from solutions_lib.scenes import table
 
 
@@ -14,6 +14,8 @@ def plot_petals(data: Array, ax: Array) -> None:
 
 
 _FLOWERS = [[5.1, 3.5, 1.4, 0.2], [6.4, 3.2, 4.5, 1.5], [7.1, 3.0, 5.9, 2.1]]
+# Within the example's range, so that axis limits which pass the check do not cost marks later.
+_MANY = np.random.default_rng(0).uniform(np.min(_FLOWERS, 0), np.max(_FLOWERS, 0), (150, 4))
 
 # Making axes is slow, so each case covers several things.
 exercise = Exercise(
@@ -33,13 +35,13 @@ exercise = Exercise(
     cases=[
         Case(
             "each axis is labelled with its measurement",
-            {"data": table(points(1, 5, 4, offset=4).round(1)), "ax": AX},
+            {"data": table(_MANY[:5].round(1)), "ax": AX},
             secret=False,
             judge=petal_axes_labelled,
         ),
         Case(
             "every flower is drawn at its petal length and width",
-            {"data": table(points(2, 160, 4, 0.3, 4), np.arange(160) // 2 + 7), "ax": AX},
+            {"data": table(_MANY, np.arange(150) // 2 + 7), "ax": AX},
             weight=2,
             judge=petals_in_place,
         ),

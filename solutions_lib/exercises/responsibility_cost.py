@@ -41,7 +41,7 @@ exercise = Exercise(
             "points shared between clusters",
             {
                 "X": np.array([[0], [3], [5]]),
-                "R": np.array([[1, 0], [0.25, 0.75], [0.4, 0.6]]),
+                "R": np.array([[1, 0], [0.25, 0.75], [0.001, 0.999]]),
                 "centers": np.array([[1], [6]]),
             },
         ),

@@ -16,17 +16,26 @@ def different_observations(case: Case, expected: None, codebooks: list[Any]) -> 
 
 
 @by_properties
+def not_all_equal(case: Case, expected: None, codebooks: list[Any]) -> None:
+    _require_variety(_rows_drawn(case, codebooks))
+
+
+@by_properties
 def every_observation_drawn(case: Case, expected: None, codebooks: list[Any]) -> None:
     """For a case with so many calls that a right answer misses no row."""
     draws = _rows_drawn(case, codebooks)
-    if all(draw == draws[0] for draw in draws):
-        raise Complaint("same", f"{len(draws)} calls all returned the same codebook.")
+    _require_variety(draws)
     rows = case.args["data"].to_numpy(float)
     if missed := sorted(set(_positions(rows, rows)).difference(*draws)):
         raise Complaint(
             f"missed {missed}",
             f"In {len(draws)} calls, the observation {rows[missed[0]].tolist()} was never drawn.",
         )
+
+
+def _require_variety(draws: list[list[int]]) -> None:
+    if all(draw == draws[0] for draw in draws):
+        raise Complaint("same", f"{len(draws)} calls all returned the same codebook.")
 
 
 def _rows_drawn(case: Case, codebooks: list[Any]) -> list[list[int]]:
