@@ -17,7 +17,7 @@ def codebook_initialization(data: Array, Q: int) -> Array:
     return np.random.default_rng().permutation(distinct)[:Q]
 
 
-def valid(name: str, data: Array, Q: int, repeats: int = 1, weight: float = 1) -> Case:
+def valid(name: str, data: Array, Q: int, repeats: int = 2, weight: float = 1) -> Case:
     return Case(name, {"data": data, "Q": Q}, weight, repeats=repeats)
 
 

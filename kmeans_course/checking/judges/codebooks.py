@@ -43,8 +43,7 @@ def _rows_drawn(case: Case, codebooks: list[Any]) -> list[list[int]]:
     draws = [_positions(_shaped(codebook, case, "The result"), rows) for codebook in codebooks]
     for draw in draws:
         if len(set(draw)) < len(draw):
-            twice = rows[max(draw, key=draw.count)].tolist()
-            raise Complaint("equal", f"One of the codebooks holds {twice} more than once.")
+            raise Complaint("equal", f"One call returned equal centroids: {rows[draw].tolist()}.")
     return draws
 
 
