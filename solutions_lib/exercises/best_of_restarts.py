@@ -76,10 +76,10 @@ exercise = Exercise(
 def with_a_running_best(X: Array, starts: Array) -> Array:
     lowest, distortions = np.inf, []
     for start in starts:
-        centers, labels = drop_empty_clusters(*run_kmeans(X, start))
+        centers, labels = run_kmeans(X, start)
         distortions.append(distortion(X, labels, centers))
         if distortions[-1] <= lowest:
-            lowest, best = distortions[-1], (centers, labels)
+            lowest, best = distortions[-1], drop_empty_clusters(centers, labels)
     return best[0], best[1], distortions
 
 
