@@ -22,6 +22,10 @@ c.Limits.submission_mb = 100
 # All that the grader knows about this course's subject.
 c.Grader.student_packages = ["kmeans_course"]
 c.Grader.private_packages = ["solutions_lib"]
+c.Grader.student_requirements = [
+    *("ipywidgets", "jupyterlab", "matplotlib", "numpy"),
+    *("pandas", "pillow", "scikit-learn", "scipy"),
+]
 c.Grader.release_hook = "solutions_lib.hooks:store_visible_checks"
 c.Grader.sample_answers = "solutions_lib.hooks:sample_answers"
 
@@ -29,6 +33,7 @@ c.Grader.sample_answers = "solutions_lib.hooks:sample_answers"
 c.Grader.warm_up = """
 import matplotlib.pyplot as plt
 import numpy as np
+import scipy.cluster.vq
 from sklearn.cluster import KMeans
 from kmeans_course import datasets, given, photos, plots, samples
 

@@ -73,17 +73,20 @@ class Course:
             folders[student_name(name)].append(folder)
         return dict(folders)
 
+    def package_files(self, package: str) -> dict[str, Path]:
+        """A package's files, by their paths from the folder that holds it."""
+        spec = importlib.util.find_spec(package)
+        if spec is None or not spec.submodule_search_locations:
+            raise CourseError(f"The package {package}, named in the settings, is not found.")
+        folder = Path(spec.submodule_search_locations[0])
+        return {path.relative_to(folder.parent).as_posix(): path for path in files_under(folder)}
+
     @cached_property
     def code_digest(self) -> str:
         """Changes with anything but a master that could change a mark."""
         grader = self.settings.grader
-        folders: list[Path] = []
-        for package in ["kmeans_grader", *grader.student_packages, *grader.private_packages]:
-            spec = importlib.util.find_spec(package)
-            if spec is None or not spec.submodule_search_locations:
-                raise CourseError(f"The package {package}, named in the settings, is not found.")
-            folders += map(Path, spec.submodule_search_locations)
-        files = [path for folder in folders for path in files_under(folder)]
+        packages = ["kmeans_grader", *grader.student_packages, *grader.private_packages]
+        files = [path for name in packages for path in self.package_files(name).values()]
         # Data that `release` generates for the visible checks has no bearing on marks.
         code = [path for path in files if path.suffix not in (".jsonl", ".html", ".css")]
         return digest(digest_files(code), self.settings.limits.trait_values(config=True))

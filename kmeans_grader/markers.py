@@ -44,10 +44,10 @@ def _resembles(line: str, markers: Pair, is_code: bool, marked: bool) -> bool:
     words = _words(line)
     if not words or (is_code and not line.lstrip().startswith(("#", "/", "="))):
         return False
-    announces = any(fuzz.ratio(words[0], verb) > 66 for verb in _OPENS_OR_CLOSES)
-    if announces and len(words) > 1:
-        subject = "".join(word for word in words[1:] if word not in ("OF", "THE"))
-        if fuzz.ratio(subject, "".join(_words(markers[0])[1:])) >= 80:
+    for verb, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
+        announces = any(fuzz.ratio(verb, known) > 66 for known in _OPENS_OR_CLOSES)
+        subject = "".join(word for word in rest if word not in ("OF", "THE"))
+        if announces and fuzz.ratio(subject, "".join(_words(markers[0])[1:])) >= 80:
             return True
     # Beside real markers, or as a heading, "Hidden tests" is only a remark.
     if marked or (line.startswith("#") and not is_code):

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from kmeans_grader import syntax
 from kmeans_grader.errors import CourseError
 from kmeans_grader.markers import Markers
 
+_RUBRIC = re.compile(r"[#*_= ]*(?:Rubric|BEGIN MARK SCHEME)")
 _QUIET = logging.getLogger("kmeans_grader.quiet")
 _QUIET.disabled = True
 
@@ -114,6 +116,17 @@ class Master:
                 named = [name for name in answers if slot.is_test and own.endswith(f"-{name}")]
                 groups[max(map(str, named), key=len, default=own)].append(slot)
         return dict(groups)
+
+    def worked_solutions(self) -> Any:
+        """The release with its answers filled in. Hidden tests and rubrics stay out."""
+        notebook = copy.deepcopy(self.release)
+        begin, end = self.markers.solution
+        for cell, slot in zip(notebook.cells, self.slots, strict=True):
+            if slot.is_answer:
+                text = slot.master_source if slot.is_code else _RUBRIC.split(slot.master_source)[0]
+                lines = [line for line in text.split("\n") if begin not in line and end not in line]
+                cell.source = "\n".join(lines).strip()
+        return notebook
 
     def _refuse_faults(self, notebook: Any) -> None:
         for number, cell in enumerate(notebook.cells, start=1):

@@ -1,9 +1,9 @@
 """`release`: verify the masters, then write the students' versions."""
 
 import ast
-import copy
 import socket
 from pkgutil import resolve_name
+from typing import Any
 
 import nbformat
 
@@ -35,12 +35,15 @@ def release(course: Course, names: list[str], parent: socket.socket) -> list[Ass
 def student_files(assignment: Assignment) -> dict[str, bytes]:
     files = {name: path.read_bytes() for name, path in assignment.data_files.items()}
     for master in assignment.masters:
-        notebook = copy.deepcopy(master.release)
-        # Editors add their own metadata, which would make the release differ from run to run.
-        kernel = {key: value for key, value in notebook.metadata.items() if key == "kernelspec"}
-        notebook.metadata = nbformat.from_dict({**kernel, "language_info": {"name": "python"}})
-        files[f"{master.name}.ipynb"] = (nbformat.writes(notebook) + "\n").encode()
+        files[f"{master.name}.ipynb"] = notebook_bytes(master.release)
     return files
+
+
+def notebook_bytes(notebook: Any) -> bytes:
+    # Editors add their own metadata, which would make the release differ from run to run.
+    kernel = {key: value for key, value in notebook.metadata.items() if key == "kernelspec"}
+    metadata = {**kernel, "language_info": {"name": "python"}}
+    return (nbformat.writes(nbformat.from_dict({**notebook, "metadata": metadata})) + "\n").encode()
 
 
 def _write(assignment: Assignment) -> None:

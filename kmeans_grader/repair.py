@@ -75,8 +75,14 @@ class Repaired:
             if slot.is_code or not slot.is_answer:
                 return there + [cell.source for cell in own if cell.slot is None]
             # Text in an added cell may be this answer. Only a person can tell.
-            added = [cell for cell in own if cell.slot is None and not _is_working_code(cell)]
-            return there + [cell.source for cell in added]
+            place = next(n for n, cell in enumerate(self.cells) if cell.slot is slot)
+            question = max((n for n in range(place) if self.cells[n].slot), default=0)
+            return there + [
+                cell.source
+                for n, cell in enumerate(self.cells)
+                if cell.is_own and cell.slot is None
+                if not cell.is_code or (n > question and not _is_working_code(cell))
+            ]
         earlier = self.master.slots[: self.master.slots.index(slot)]
         answer = next((s for s in reversed(earlier) if s.is_answer and s.is_code), None)
         asked = set(answer.functions if answer else [])

@@ -19,6 +19,7 @@ class Grader(Configurable):
         config=True
     )
     private_packages = List(Unicode(), help="Packages for hidden tests only.").tag(config=True)
+    student_requirements = List(Unicode(), help="What `bundle` has pip install.").tag(config=True)
     warm_up = Unicode(help="Code run once for the whole class, such as imports.").tag(config=True)
     release_hook = Unicode(help="Called with an assignment's name and its functions' names.").tag(
         config=True

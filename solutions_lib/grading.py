@@ -10,7 +10,8 @@ from solutions_lib.catalogue import Exercise, find
 
 # Passing the visible examples proves little: their answers can be read off and put in a table.
 VISIBLE_SHARE = 0.05
-CREDIT_IF_ARGUMENT_CHANGED = 0.5
+# The result is right, but an argument was changed, or the randomness did not come from `rng`.
+CREDIT_BY_COMPLAINT = {"changed": 0.5, "unrepeatable": 0.5}
 
 # Earlier exercises by name: whether each was right, or None if its test never finished.
 Verdicts = dict[str, bool | None]
@@ -95,4 +96,4 @@ def _try_all(exercise: Exercise, answer: Function, replace: Replacements) -> Mar
 def _credit(finding: Finding) -> float:
     if finding.complaint is None:
         return 1
-    return CREDIT_IF_ARGUMENT_CHANGED if finding.complaint.kind == "changed" else 0
+    return CREDIT_BY_COMPLAINT.get(finding.complaint.kind, 0)

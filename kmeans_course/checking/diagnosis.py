@@ -94,13 +94,13 @@ def _require_right(example: Example, outcome: Outcome) -> None:
     for name, wanted in example.expected.calls.items():
         if (found := outcome.calls[name]) != wanted:
             raise Complaint("calls", f"Calls of `{name}`: expected {wanted}, counted {found}.")
+    example.judge(case, example.expected.value, outcome.value)
     if not outcome.repeatable:
         raise Complaint(
             "unrepeatable",
             "Two generators with the same seed gave different results. "
             "All the randomness must come from `rng`.",
         )
-    example.judge(case, example.expected.value, outcome.value)
     if case.memory_limit is not None and outcome.peak_memory > case.memory_limit:
         used, limit = outcome.peak_memory / 1e6, case.memory_limit / 1e6
         raise Complaint(

@@ -1,14 +1,10 @@
 """What a student calls in an assignment: `check`, `hint`, `progress` and `attempted`."""
 
-import _thread
 import dis
 import inspect
 import os
 import sys
-import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +12,7 @@ from kmeans_course.checking import storage
 from kmeans_course.checking.calling import observe
 from kmeans_course.checking.cases import Function
 from kmeans_course.checking.diagnosis import Finding, assess, borrowing_sentence, diagnose
+from kmeans_course.checking.patience import impatient
 from kmeans_course.checking.wording import explain, wrap
 
 PATIENCE_SECONDS = 5
@@ -111,7 +108,7 @@ def try_examples(name: str, answer: Function) -> Verdict:
     findings: list[Finding] = []
     for example in visible.examples:
         try:
-            with _impatient():
+            with impatient(PATIENCE_SECONDS):
                 outcome = observe(answer, example.case, watch=not findings)
         except TimeoutError:
             return Verdict(
@@ -183,24 +180,3 @@ def _faulty_helper(name: str, answer: Function, namespace: dict[str, Any]) -> st
         if earlier in reached and callable(helper) and try_examples(earlier, helper).state != RIGHT:
             return earlier
     return None
-
-
-@contextmanager
-def _impatient() -> Iterator[None]:
-    """Interrupt an endless loop as Jupyter's stop button would, which works on every system."""
-    expired = threading.Event()
-
-    def interrupt() -> None:
-        expired.set()
-        _thread.interrupt_main()
-
-    timer = threading.Timer(PATIENCE_SECONDS, interrupt)
-    timer.start()
-    try:
-        yield
-    except KeyboardInterrupt:
-        if expired.is_set():
-            raise TimeoutError from None
-        raise
-    finally:
-        timer.cancel()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kmeans_grader.commands.grade import grade_and_summarise
 from kmeans_grader.errors import CourseError
-from kmeans_grader.files import files_under, write_atomically
+from kmeans_grader.files import write_atomically
 from kmeans_grader.sandbox.launcher import can_confine
 from kmeans_grader.settings import CONFIG_FILE, Settings
 
@@ -28,8 +28,8 @@ def run(options: Namespace) -> None:
     write_atomically(folder / _NOTICE, "A generated class. `kmeans-course demo` replaces it.\n")
     packages = [*real.grader.student_packages, *real.grader.private_packages]
     for name in packages:
-        for path in files_under(real.root / name):
-            write_atomically(folder / path.relative_to(real.root), path.read_bytes())
+        for place, path in course.package_files(name).items():
+            write_atomically(folder / place, path.read_bytes())
     for assignment in assignments:
         for step in ("source", "release"):
             if (original := course.folder(step, assignment.name)).exists():

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt
+# One test process per core, so one thread each.
+ALONE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+PYTEST := $(ALONE) $(BIN)/python -m pytest --quiet --numprocesses auto --dist loadfile
+
+.PHONY: demo lab test test-slow lint lectures requirements benchmark
+
+demo: .venv/installed
+	$(BIN)/kmeans-course demo
+
+lab: .venv/installed
+	$(BIN)/kmeans-course lab
+
+test: lint
+	$(PYTEST) tests
+	$(PYTEST) --nbval --nbval-current-env course
+	$(PYTEST) --nbval-lax --nbval-current-env source release
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Needs Chromium on the PATH, and the network for the clean installations.
+test-slow: .venv/installed
+	$(INSTALL) playwright uv
+	$(PYTEST) -m slow tests
+
+# Runs the lectures and saves their outputs.
+lectures: .venv/installed
+	$(BIN)/python tools/refresh_lectures.py course/*.ipynb
+
+requirements: .venv/installed
+	$(INSTALL) uv
+	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
+		--no-annotate --custom-compile-command "make requirements" pyproject.toml -o requirements.txt
+
+benchmark: .venv/installed
+	$(BIN)/python benchmarks/grading.py
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later: try make PYTHON=python3.13.")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@echo "Installing into .venv; this takes a minute or two."
+	$(INSTALL) --editable ".[test]"
+	touch $@

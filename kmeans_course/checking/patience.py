@@ -1,0 +1,31 @@
+"""Interrupting an endless loop as Jupyter's stop button would, which works on every system."""
+
+import _thread
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def impatient(seconds: float) -> Iterator[None]:
+    """Raise TimeoutError if the block is still running after this long."""
+    finished, expired = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        modules = len(sys.modules)
+        while not finished.wait(seconds):
+            # A first import of a large library can take this long on a slow disk.
+            if modules == (modules := len(sys.modules)):
+                expired.set()
+                _thread.interrupt_main()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        if expired.is_set():
+            raise TimeoutError from None
+        raise
+    finally:
+        finished.set()
