@@ -41,6 +41,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     def assignments(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
 
+    def sheet(sub: argparse.ArgumentParser, name: str, summary: str) -> None:
+        sub.add_argument("bare_sheet", nargs="?", metavar=name.upper(), help=summary)
+        sub.add_argument(f"--{name}", dest="sheet", type=Path, metavar="FILE", help="the same")
+
     init = command("init", "write a fresh course folder")
     init.add_argument("folder", type=Path, metavar="DIR")
 
@@ -57,6 +61,24 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     assignments(command("release", "verify the worked solutions, then regenerate release/"))
 
+    bundle = command("bundle", "write a zip for students, with no solution in it")
+    assignments(bundle)
+    bundle.add_argument(
+        "--solutions", nargs="+", default=[], metavar="A", help="add these worked solutions"
+    )
+    bundle.add_argument("--output", type=Path, metavar="FILE", help="where to write the zip")
+
+    collect = command("collect", "file a Canvas zip, a Moodle zip or a folder under submitted/")
+    collect.add_argument("assignment", metavar="ASSIGNMENT")
+    collect.add_argument("path", type=Path, metavar="PATH", help="the zip or folder")
+    sheet(collect, "worksheet", "Moodle's grading worksheet, for e-mails and times")
+    collect.add_argument(
+        "--timezone",
+        default="",
+        metavar="ZONE",
+        help="Moodle's zone, such as Europe/Paris; default: as before, or this computer's",
+    )
+
     grade = command(
         "grade", "grade what is new or changed; write feedback and reports", runs_code=True
     )
@@ -65,6 +87,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     grade.add_argument("--student", metavar="ID", help="grade only this student")
     grade.add_argument("--force", action="store_true", help="also grade what has not changed")
     grade.add_argument("--feedback-only", action="store_true", help="run no submission")
+
+    export = command("export", "fill in your Canvas or Moodle sheet, and zip the feedback")
+    export.add_argument("assignment", metavar="ASSIGNMENT")
+    sheet(export, "sheet", "Canvas's gradebook or Moodle's worksheet; default: as collected")
+    export.add_argument("--column", metavar="TITLE", help="Canvas's column, by title or number")
     return parser, list(commands.choices)
 
 
@@ -78,6 +105,11 @@ def _parse(words: list[str]) -> argparse.Namespace:
         advice = f"did you mean `{close[0]}`?" if close else f"there are: {', '.join(names)}."
         parser.exit(_ERROR, f"There is no command called {words[0]}; {advice}\n")
     options, extra = parser.parse_known_args(words)
+    if "bare_sheet" in options:
+        # argparse gives up on an optional positional as soon as it meets an option.
+        extra = [options.bare_sheet, *extra] if options.bare_sheet else extra
+        if extra and not options.sheet and not extra[0].startswith("-"):
+            options.sheet = Path(extra.pop(0))
     if extra and options.command != "lab":
         parser.error(f"{' '.join(extra)} is not understood")
     options.extra = extra

@@ -1,12 +1,13 @@
 """Where each student stands on an assignment: the gradebook and the record read together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nbgrader import api
 
 from kmeans_grader import gradebook, records
 from kmeans_grader.course import Assignment, gradebook_id, student_name
 from kmeans_grader.gradebook import Entry
+from kmeans_grader.lms import origins
 from kmeans_grader.records import Record
 
 GRADED, NEEDS_MARKING, HELD, MISSING = STATUSES = ("graded", "needs_marking", "held", "missing")
@@ -33,6 +34,8 @@ class Standing:
     seconds_late: float = 0
     penalty: float = 0
     fingerprint: str = ""
+    # What Canvas or Moodle says of lateness. It carries no penalty.
+    late_marker: str = ""
 
     @property
     def score(self) -> float | None:
@@ -54,7 +57,7 @@ def standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
         student = record.student if record else handed_in.get(student_id, student_id)
         if record or student_id in entries or student_id in handed_in:
             found.append(standing(assignment, student, record, entries.get(student_id)))
-        else:
+        elif not origins.is_stand_in(course, student):
             found.append(Standing(student, MISSING))
     return sorted(found, key=lambda one: one.student)
 
@@ -62,8 +65,20 @@ def standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
 def standing(
     assignment: Assignment, student: str, record: Record | None, entry: Entry | None
 ) -> Standing:
+    found = _from_marks(assignment, student, record, entry)
+    origin = origins.read(assignment.course.folder("submitted", assignment.name, student))
+    if origin and origin.refusal and found.status == HELD:
+        found = replace(found, notes=[f"Not collected: {origin.refusal}", *found.notes])
+    if origin and origin.late:
+        found = replace(found, late_marker=f"{origin.late} ({origin.system})")
+    return found
+
+
+def _from_marks(
+    assignment: Assignment, student: str, record: Record | None, entry: Entry | None
+) -> Standing:
     if record and record.held:
-        return Standing(student, HELD, [record.held])
+        return Standing(student, HELD, [record.held], fingerprint=record.fingerprint)
     if entry is None or (record and not record.fingerprint):
         return Standing(student, HELD, ["Not graded yet: run `kmeans-course grade`."])
     # Without a record, these are marks from stock nbgrader.

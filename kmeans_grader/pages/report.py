@@ -73,7 +73,7 @@ def _column_names(assignment: Assignment) -> dict[Key, str]:
 
 
 def _late(standing: Standing) -> str:
-    return lateness(standing.seconds_late) if standing.seconds_late else ""
+    return lateness(standing.seconds_late) if standing.seconds_late else standing.late_marker
 
 
 def _sheet(assignment: Assignment, everyone: list[Standing], names: dict[Key, str]) -> str:

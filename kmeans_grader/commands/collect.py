@@ -1,0 +1,21 @@
+from argparse import Namespace
+from pathlib import Path
+
+from kmeans_grader.course import Course
+from kmeans_grader.lms.collecting import collect
+from kmeans_grader.lms.origins import MOODLE, PLAIN
+from kmeans_grader.settings import Settings
+
+
+def run(options: Namespace) -> None:
+    assignment = Course(Settings(Path.cwd(), options.settings)).assignment(options.assignment)
+    done = collect(assignment, options.path, options.sheet, options.timezone)
+    done.notices.show()
+    source = "plain files" if done.system == PLAIN else done.system
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in done.outcomes.items())
+    print(f"{assignment.name}, from {source}: {counts}.")
+    if done.timezone:
+        print(f"Times were read in {done.timezone}. If Moodle shows you another, add --timezone.")
+    elif done.system == MOODLE and not options.sheet:
+        print("For e-mails and times, add Moodle's grading worksheet after the zip.")
+    print(f"Next: kmeans-course grade {assignment.name}")

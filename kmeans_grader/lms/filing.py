@@ -1,0 +1,153 @@
+"""Putting a hand-in under `submitted/`. A folder appears whole, and none is ever deleted."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from nbgrader import api
+
+from kmeans_grader import records
+from kmeans_grader.course import Assignment, Course, gradebook_id
+from kmeans_grader.files import digest, write_atomically
+from kmeans_grader.intake import MOST_FILES, list_files
+from kmeans_grader.lms import origins
+from kmeans_grader.lms.downloads import HandIn, Parts
+from kmeans_grader.lms.identities import attachment_ids
+from kmeans_grader.lms.names import on_disk, portable, unused
+from kmeans_grader.lms.origins import PLAIN, Origin
+
+NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
+_DEEPEST = 8
+
+
+@contextmanager
+def staging(course: Course) -> Iterator[Path]:
+    # One name, so that the next run clears what a killed one left. The course lock guards it.
+    folder = course.root / course.directory.submitted_directory / ".incoming"
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def unpack(hand_in: HandIn, folder: Path, limit_mb: int) -> None:
+    """Also notes in the hand-in's origin what was unpacked, or why nothing was."""
+    folder.mkdir(parents=True)
+    refusal = _refusal(hand_in, limit_mb)
+    files: set[str] = set()
+    taken: set[str] = set()
+    for parts, entry in hand_in.files:
+        if entry.open and not refusal:
+            entry.copy_to(folder / _free_path(parts, files, taken))
+    listed = [(parts, entry.size) for parts, entry in hand_in.files]
+    content = digest(listed) if refusal else list_files([folder], limit_mb).digest()
+    hand_in.origin = replace(hand_in.origin, content=content, refusal=refusal)
+
+
+def _refusal(hand_in: HandIn, limit_mb: int) -> str:
+    """Part of a submission could earn a wrong mark, so it is all or nothing."""
+    if sum(entry.size for _, entry in hand_in.files) > limit_mb * 2**20:
+        return f"The submission is larger than the limit of {limit_mb} MB."
+    if len(hand_in.files) > MOST_FILES:
+        return f"The submission has more than {MOST_FILES} files."
+    for parts, entry in hand_in.files:
+        if entry.is_notebook and not entry.open:
+            return f"{parts[-1]} is a link to another file, not a notebook."
+    return ""
+
+
+def _free_path(parts: Parts, files: set[str], taken: set[str]) -> str:
+    """`taken` holds the files so far and their folders."""
+    path = PurePosixPath(*map(portable, parts[-_DEEPEST:]))
+    if any(on_disk(str(folder)) in files for folder in path.parents):
+        path = PurePosixPath(path.name)
+    stem, suffix = os.path.splitext(path)
+    name = unused(stem, taken, suffix)
+    files.add(on_disk(name))
+    taken.update(on_disk(str(place)) for place in (name, *path.parents))
+    return name
+
+
+def file(
+    assignment: Assignment, student: str, origin: Origin, staged: Path, present: list[Path]
+) -> str:
+    """Returns what became of it. `present` are the student's folders so far."""
+    limit_mb = assignment.course.settings.limits.submission_mb
+    before = origins.read(present[0]) if present else None
+    is_repair = before is not None and before.system != PLAIN == origin.system
+    if before and is_repair:
+        # A file sent some other way stands in for the upload, with the upload's ids and time.
+        origin = replace(before, refusal=origin.refusal)
+    is_same = before is not None and not is_repair and before.content == origin.content
+    if before and not is_same and _is_older(origin, before):
+        return OLDER
+    if before and is_same and not origin.time and before.time:
+        origin = replace(origin, time=before.time, timezone=before.timezone, late=before.late)
+    _label(staged, origin)
+    if present and not is_same:
+        old, new = (list_files(folders, limit_mb).digest() for folders in (present, [staged]))
+        is_same = old == new
+    if is_same:
+        if origin != before:
+            _label(present[0], origin)
+        return UNCHANGED
+    for folder in present:
+        kept = assignment.course.root / "replaced" / student / assignment.name
+        _move(folder, next(kept / str(n) for n in count(1) if not os.path.lexists(kept / str(n))))
+    _move(staged, assignment.course.folder("submitted", assignment.name, student))
+    return REPLACED if present else NEW
+
+
+def _is_older(origin: Origin, before: Origin) -> bool:
+    if origin.attachments and before.attachments:
+        return max(attachment_ids(origin)) < max(attachment_ids(before))
+    return origin.timezone == before.timezone and "" < origin.time < before.time
+
+
+def _label(folder: Path, origin: Origin) -> None:
+    if origin.time:
+        write_atomically(folder / "timestamp.txt", origin.time)
+    origins.write(folder, origin)
+
+
+def hand_over(book: api.Gradebook, assignment: Assignment, old: str, new: str) -> None:
+    """Refile a submission, with its marks, once its owner is known. Each step can be repeated."""
+    course, db = assignment.course, book.db
+    submissions = {
+        one.student_id: one
+        for one in db.query(api.SubmittedAssignment)
+        .filter(api.SubmittedAssignment.student_id.in_(map(gradebook_id, (old, new))))
+        .filter(api.SubmittedAssignment.assignment.has(name=assignment.name))
+    }
+    if list(submissions) == [gradebook_id(old)]:
+        owner = db.get(api.Student, gradebook_id(new)) or api.Student(id=gradebook_id(new))
+        db.add(owner)
+        submissions[gradebook_id(old)].student = owner
+        db.commit()
+    graded, target = (course.folder("autograded", assignment.name, who) for who in (old, new))
+    if graded.exists() and not target.exists():
+        _move(graded, target)
+    if record := records.read(target):
+        records.write(target, replace(record, student=new))
+    shutil.rmtree(course.folder("feedback", assignment.name, old), ignore_errors=True)
+    handed_in = {name: course.folder("submitted", name, old) for name in course.assignment_names()}
+    moving = handed_in.pop(assignment.name)
+    former = db.get(api.Student, gradebook_id(old))
+    is_unused = former and not former.submissions and not any(map(Path.exists, handed_in.values()))
+    if is_unused and not former.email:
+        db.delete(former)
+        db.commit()
+    _move(moving, course.folder("submitted", assignment.name, new))
+    for step in ("submitted", "autograded", "feedback"):
+        with suppress(OSError):
+            course.folder(step, assignment.name, old).parent.rmdir()
+
+
+def _move(folder: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(folder, target)

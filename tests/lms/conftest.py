@@ -1,0 +1,103 @@
+import shutil
+import sys
+
+import pytest
+
+from kmeans_grader import batch, gradebook
+from kmeans_grader.course import Course
+from kmeans_grader.errors import Held
+from kmeans_grader.intake import take_in
+from kmeans_grader.lms.collecting import collect
+from kmeans_grader.lms.exporting import export
+from kmeans_grader.marking import Result
+from kmeans_grader.records import Mark
+from kmeans_grader.settings import Settings
+from tests.lms.samples import OTHER, zipped
+from tests.support import SMALL, autotest, function, given, small_course
+
+
+class Desk:
+    """A small course with two assignments, worked on through functions, which is quick."""
+
+    def __init__(self, folder, empty_gradebook):
+        self.folder = folder
+        self.root = folder / "course"
+        self.commands, self.blank, self.solved = small_course(self.root)
+        cells = [function("times", "a, b", "return a * b"), autotest("test-times", "times(1, 1)")]
+        self.commands.write_master(OTHER, cells)
+        if empty_gradebook:
+            shutil.copy(empty_gradebook, self.root)
+        self.configure()
+
+    def configure(self, line=""):
+        with (self.root / "nbgrader_config.py").open("a") as file:
+            file.write(f"{line}\n")
+        self.course = Course(Settings(self.root))
+
+    def sheet(self, content):
+        path = self.folder / "sheet.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def collect(self, files, sheet=None, assignment=SMALL, timezone=""):
+        path = zipped(self.folder / "download.zip", files) if isinstance(files, dict) else files
+        worksheet = sheet and self.sheet(sheet)
+        return collect(self.course.assignment(assignment), path, worksheet, timezone)
+
+    def export(self, sheet=None, column=None):
+        return export(self.course.assignment(SMALL), sheet and self.sheet(sheet), column)
+
+    def filed(self, assignment=SMALL, step="submitted"):
+        return {
+            student: {
+                path.relative_to(folder).as_posix(): path.read_text()
+                for path in folder.rglob("[!.]*")
+                if path.is_file()
+            }
+            for student, (folder,) in self.course.student_folders(step, assignment).items()
+        }
+
+    def work(self, points, written=0):
+        """A notebook to which `grade` below gives these marks."""
+        notebook = self.solved.append(given("marks", f"# marks {points} {written}"))
+        return bytes(notebook).decode()
+
+    def grade(self):
+        """The grader's own intake and storing, with marks read from the notebook, not earned."""
+        assignment = self.course.assignment(SMALL)
+        with gradebook.opened(self.course) as book:
+            gradebook.register(book, assignment)
+            for job in batch._find_work(book, [assignment], None, False):
+                batch._store(book, job, _result(job))
+            return {one.student: one for one in batch._publish(book, assignment)}
+
+
+def _result(job):
+    try:
+        take_in(job.listing, job.assignment)
+    except Held as held:
+        return Result(str(held))
+    text = next(path for name, path in job.listing.files if ".ipynb" in name).read_text()
+    points, written = text.partition("# marks ")[2].partition('"')[0].split()
+    double = min(float(points), 2)
+    marks = {
+        "test-double": Mark(double, "a"),
+        "test-root": Mark(float(points) - double, "b"),
+        "q1": Mark(None if written == "None" else float(written), "c"),
+    }
+    return Result(notebooks={SMALL: '{"cells": []}'}, marks={SMALL: marks})
+
+
+@pytest.fixture(scope="session")
+def empty_gradebook(tmp_path_factory):
+    # Making one starts another program.
+    desk = Desk(tmp_path_factory.mktemp("empty"), None)
+    sys.path.remove(str(desk.root))
+    with gradebook.opened(desk.course):
+        return desk.root / "gradebook.db"
+
+
+@pytest.fixture
+def desk(tmp_path, empty_gradebook, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    return Desk(tmp_path, empty_gradebook)
