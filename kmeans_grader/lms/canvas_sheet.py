@@ -1,7 +1,6 @@
 """The sheet that Canvas's gradebook exports."""
 
 import re
-from decimal import Decimal
 
 from kmeans_grader.course import Assignment
 from kmeans_grader.errors import CourseError
@@ -60,12 +59,9 @@ class CanvasSheet(Sheet):
                 )
             )
         self.mark_column = fitting[0]
-        self._maximum = self.table.number(points, self.mark_column)
+        self.maximum = self.table.number(points, self.mark_column)
         marks = re.search(r"([.,])\d\d?$", points[self.mark_column])
         self.decimal_mark = marks[1] if marks else "," if self.table.delimiter == ";" else "."
-
-    def maximum(self, row: Row) -> Decimal:
-        return self._maximum
 
     def closed(self, row: Row) -> str:
         return _CLOSED.get(row.line[self.mark_column].upper().removesuffix("CUSED"), "")

@@ -126,6 +126,7 @@ def _fill(
     rows: dict[str, Row],
     done: Exported,
 ) -> None:
+    most, out_of = sheet.maximum, Decimal(f"{assignment.max_score:.6f}")
     for one in finished:
         row = rows.get(one.student)
         if row is None:
@@ -133,7 +134,6 @@ def _fill(
         if reason := sheet.closed(row):
             done.notices[f"Left as it was: {reason}"].append(one.student)
             continue
-        most, out_of = sheet.maximum(row), Decimal(f"{assignment.max_score:.6f}")
         mark = (Decimal(str(one.score)) * most / out_of).quantize(_HUNDREDTH, ROUND_HALF_UP)
         if isinstance(sheet, MoodleSheet):
             sheet.comment(row, assignment, one)

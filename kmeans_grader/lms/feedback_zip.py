@@ -56,4 +56,6 @@ def _as_notebook(pages: list[str]) -> str:
         "execution_count": None,
         "outputs": outputs,
     }
-    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [cell]})
+    # Without a kernel, JupyterLab asks for one before it shows anything.
+    about = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": about, "cells": [cell]})

@@ -139,7 +139,8 @@ def hand_over(book: api.Gradebook, assignment: Assignment, old: str, new: str) -
     moving = handed_in.pop(assignment.name)
     former = db.get(api.Student, gradebook_id(old))
     is_unused = former and not former.submissions and not any(map(Path.exists, handed_in.values()))
-    if is_unused and not former.email:
+    # An entry that says more than the folder's name did is the instructor's own.
+    if is_unused and not former.email and (former.last_name or "") in former.id:
         db.delete(former)
         db.commit()
     _move(moving, course.folder("submitted", assignment.name, new))

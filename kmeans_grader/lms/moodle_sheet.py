@@ -3,7 +3,6 @@
 import html
 import re
 from datetime import tzinfo
-from decimal import Decimal
 
 from kmeans_grader.course import Assignment
 from kmeans_grader.errors import CourseError
@@ -29,7 +28,7 @@ _HEADINGS = {
     "time": ("Last modified (submission)", "Dernière modification (travail remis)"),
     "comment": ("Feedback comments", "Feedback par commentaires", "Commentaires de feedback"),
 }
-_LATE = re.compile(r"- (\d[^-]*?) late\b|en retard de (\d[^-]*[^- ])")
+_LATE = re.compile(r"((?:\d+ [a-z]+ ){1,2})late\b|en retard de ((?:\d+ [a-z]+ ?){1,2})")
 
 
 class MoodleSheet(Sheet):
@@ -61,13 +60,15 @@ class MoodleSheet(Sheet):
                 f"{self.table.name} has no Maximum grade column. In the assignment's settings in "
                 "Moodle, set the grade's type to Point, and download the worksheet again."
             )
-        self.mark_column, self._maximum_column = mark, maximum
-        # Moodle reads a point in any language, but in English it reads 7,5 as 7.
+        self.mark_column = mark
+        first, *others = (row.line for row in self.rows.values())
+        self.maximum = self.table.number(first, maximum, self._language_mark)
+        for line in others:
+            if self.table.number(line, maximum, self._language_mark) != self.maximum:
+                raise self.table.fault(line, f"the maximum differs from that on row {first.number}")
+        # Moodle reads marks in the worksheet's language, whatever program has saved it since.
         has_points = any("." in row.line[maximum] for row in self.rows.values())
         self.decimal_mark = "." if has_points else self._language_mark
-
-    def maximum(self, row: Row) -> Decimal:
-        return self.table.number(row.line, self._maximum_column, self._language_mark)
 
     def closed(self, row: Row) -> str:
         return "locked in Moodle" if row.line[self._at["open"]].lower() in ("no", "non") else ""
@@ -85,7 +86,7 @@ class MoodleSheet(Sheet):
 
     def late(self, row: Row) -> str:
         found = _LATE.search(ascii_only(row.line[self._at["status"]]))
-        return (found[1] or found[2]) if found else ""
+        return (found[1] or found[2]).strip() if found else ""
 
     def is_draft(self, row: Row) -> bool:
         return row.line[self._at["status"]].lower().startswith(("draft", "brouillon"))

@@ -28,6 +28,7 @@ class Sheet(ABC):
     system: ClassVar[str]
     # Known once `aim` has been called.
     mark_column: int
+    maximum: Decimal
     decimal_mark: str
 
     def __init__(self, table: Table, header: Line) -> None:
@@ -49,9 +50,6 @@ class Sheet(ABC):
     @abstractmethod
     def aim(self, assignment: Assignment, column: str | None) -> None:
         """Find where this assignment's marks go."""
-
-    @abstractmethod
-    def maximum(self, row: Row) -> Decimal: ...
 
     @abstractmethod
     def closed(self, row: Row) -> str:

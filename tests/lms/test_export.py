@@ -135,6 +135,8 @@ def test_a_wrong_sheet_is_refused_and_no_sheet_is_written_over(desk):
         desk.export(gradebook([("Test, Ann", 1, "")]))
     with pytest.raises(CourseError, match="type to Point"):
         desk.export(ENGLISH.replace("Maximum Grade", "Scale") + english(1, "Ann Test"))
+    with pytest.raises(CourseError, match="row 3: the maximum differs"):
+        desk.export(ENGLISH + english(2, "Bob Test") + english(1, "Ann Test").partition("0.00")[0])
     assert not (desk.root / "exports").exists()
     written = desk.export(ENGLISH + english(1, "Ann Test")).sheet_path
     with pytest.raises(CourseError, match="the file that `export` writes"):
@@ -145,7 +147,7 @@ def test_a_penalty_that_moodle_does_not_bear_out_is_pointed_out(desk):
     desk.configure("c.LateSubmissionPlugin.penalty_method = 'zero'")
     with desk.commands.gradebook() as book:
         book.add_assignment(SMALL, duedate="2026-03-04 11:00:00 UTC")
-    late = english(2, "Bob Test", status="Submitted for grading - 1 hour late - ")
+    late = english(2, "Bob Test", status="Submitted for grading – 1 hour 5 secs late – ")
     download = {moodle("Ann Test", 1): desk.work(5), moodle("Bob Test", 2): desk.work(5)}
     desk.collect(download, ENGLISH + english(1, "Ann Test") + late, timezone="UTC")
     desk.grade()
