@@ -1,4 +1,4 @@
-"""Whole runs of k-means for lectures 06 to 10.
+"""For lectures 06 to 09: other starts, finished runs with their distortion, online and soft runs.
 
 scikit-learn and SciPy do the work here, so nothing in this file is an answer to an exercise.
 """
@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+
+from kmeans_course.given import fit_kmeans, run_kmeans
+from kmeans_course.runs import distance_table, measure_cost
 
 
 class Clustering(NamedTuple):
@@ -34,23 +37,17 @@ def farthest_start(X: np.ndarray, k: int, seed: int) -> np.ndarray:
 
 
 def run_from(X: np.ndarray, start: np.ndarray) -> Clustering:
-    """Run k-means on `X` (n, d) from the centres `start` (k, d), until no label changes.
-
-    It keeps no record of the steps, which makes it quick enough to repeat a thousand times.
-    """
-    from sklearn.cluster import k_means
-
-    centers, labels, inertia = k_means(X, len(start), init=start, n_init=1, tol=0)
-    return Clustering(centers, labels, inertia / len(X))
+    """Run k-means on `X` (n, d) from the centres `start` (k, d), until no label changes."""
+    return _measured(X, *run_kmeans(X, start))
 
 
 def best_clustering(X: np.ndarray, k: int, runs: int = 10) -> Clustering:
     """Return the best of `runs` well-spaced runs, with clusters numbered from left to right."""
-    from sklearn.cluster import k_means
+    return _measured(X, *fit_kmeans(X, k, runs))
 
-    centers, labels, inertia = k_means(X, k, n_init=runs, tol=0, random_state=0)
-    order = centers[:, 0].argsort()
-    return Clustering(centers[order], order.argsort()[labels], inertia / len(X))
+
+def _measured(X: np.ndarray, centers: np.ndarray, labels: np.ndarray) -> Clustering:
+    return Clustering(centers, labels, measure_cost(X, labels, centers) / len(X))
 
 
 def stream(X: np.ndarray, start: np.ndarray, batch_size: int = 1) -> Iterator[np.ndarray]:
@@ -69,11 +66,10 @@ def soft_run(
     X: np.ndarray, start: np.ndarray, beta: float, iterations: int = 200
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the centres (k, d) that soft k-means reaches, and the responsibilities (n, k)."""
-    from scipy.spatial.distance import cdist
     from scipy.special import log_softmax, softmax
 
     def log_shares(centers: np.ndarray) -> np.ndarray:
-        return log_softmax(-beta * cdist(X, centers, "sqeuclidean"), axis=1)
+        return log_softmax(-beta * distance_table(X, centers), axis=1)
 
     centers = start
     for _ in range(iterations):

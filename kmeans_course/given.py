@@ -1,4 +1,4 @@
-"""Parts of k-means, for the notebooks that build on them.
+"""The parts of k-means that assignments are given, on which `runs` and `fitting` build.
 
 SciPy and scikit-learn do the work here, so these are not answers to the exercises.
 """
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_course._arrays import as_centers, as_labels, as_rows
-from kmeans_course.fitting import best_clustering
 
 
 def assign_clusters(X: ArrayLike, centers: ArrayLike) -> np.ndarray:
@@ -72,13 +71,20 @@ def run_kmeans(
     return np.asarray(centers), labels.astype(np.intp)
 
 
-def fit_kmeans(X: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return `(centers, labels)` of the best of ten runs on `X` (n, d), from k-means++ starts.
+def fit_kmeans(X: ArrayLike, k: int, runs: int = 10) -> tuple[np.ndarray, np.ndarray]:
+    """Return `(centers, labels)` of the best of `runs` runs on `X` (n, d), from k-means++ starts.
 
-    The seed is fixed, so the same call always gives the same result.
+    The seed is fixed, so the same call always gives the same result. Clusters are numbered by
+    their first feature. If `X` has fewer than k different rows, some clusters are empty.
     """
-    centers, labels, _ = best_clustering(_with_room_for(k, X), k)
-    return centers, labels
+    from sklearn.cluster import k_means
+    from sklearn.exceptions import ConvergenceWarning
+
+    X = _with_room_for(k, X)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        centers, labels, _ = k_means(X, k, n_init=runs, tol=0, random_state=0)
+    order = centers[:, 0].argsort()
+    return centers[order], order.argsort()[labels]
 
 
 def _with_room_for(k: int, X: ArrayLike) -> np.ndarray:

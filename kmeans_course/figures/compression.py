@@ -52,5 +52,6 @@ def show_quality(curves: Mapping[str, Sequence[tuple[float, float]]], *, alt: st
     for name, pairs in curves.items():
         bits, decibels = zip(*pairs, strict=True)
         plots.draw_curve(ax, decibels, bits, label=name, axis_names=("bits per pixel", "PSNR (dB)"))
-    ax.legend(frameon=False)
+    ax.set_ylim(bottom=ax.get_ylim()[0] - 6)  # room for the legend
+    ax.legend(frameon=False, loc="lower right")
     plots.show(figure, alt)

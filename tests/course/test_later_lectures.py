@@ -19,6 +19,11 @@ def test_each_streamed_centre_is_the_mean_of_the_points_that_it_won():
     np.testing.assert_allclose(codebooks, expected)
 
 
+def test_a_finished_run_keeps_an_empty_cluster_as_the_course_does():
+    run = fitting.run_from(np.array([[0.0], [2.0]]), np.array([[0.0], [50.0]]))
+    assert (run.centers.tolist(), run.distortion) == ([[1], [50]], 1)
+
+
 def test_a_soft_step_takes_weighted_means():
     points, start = np.array([[0.0], [1.0], [3.0]]), np.array([[0.0], [3.0]])
     first = 1 / (1 + np.exp(-0.5 * np.array([9, 3, -9])))
