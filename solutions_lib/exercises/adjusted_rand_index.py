@@ -191,3 +191,40 @@ def stops_at_zero(labels_a: Array, labels_b: Array) -> Array:
     chance = a.sum() * b.sum() / len(i)
     room = (a.sum() + b.sum()) / 2 - chance
     return max(0, ((a & b).sum() - chance) / room) if room else 1.0
+
+
+@exercise.mistake(
+    "The denominator is 0 when both labellings are one cluster, or both put every point on its "
+    "own. Test for that before you divide, and return 1."
+)
+def raises_on_zero(labels_a: Array, labels_b: Array) -> Array:
+    i, j = np.triu_indices(len(labels_a), 1)
+    a, b = labels_a[i] == labels_a[j], labels_b[i] == labels_b[j]
+    chance = a.sum() * b.sum() / len(i)
+    room = (a.sum() + b.sum()) / 2 - chance
+    return float((a & b).sum() - chance) / float(room)
+
+
+@exercise.mistake(
+    "Your T includes the pairs that are apart in both labellings. It counts only those that are "
+    "together in both."
+)
+def counts_pairs_that_are_apart(labels_a: Array, labels_b: Array) -> Array:
+    i, j = np.triu_indices(len(labels_a), 1)
+    a, b = labels_a[i] == labels_a[j], labels_b[i] == labels_b[j]
+    chance = a.sum() * b.sum() / len(i)
+    room = (a.sum() + b.sum()) / 2 - chance
+    return ((a == b).sum() - chance) / room if room else 1.0
+
+
+@exercise.mistake(
+    "Your T comes from the table's diagonal alone, but cluster numbers are arbitrary. Count the "
+    "pairs in every cell."
+)
+def uses_the_diagonal(labels_a: Array, labels_b: Array) -> Array:
+    i, j = np.triu_indices(len(labels_a), 1)
+    a, b = labels_a[i] == labels_a[j], labels_b[i] == labels_b[j]
+    chance = a.sum() * b.sum() / len(i)
+    room = (a.sum() + b.sum()) / 2 - chance
+    sizes = np.diag(pd.crosstab(labels_a, labels_b))
+    return (sizes @ (sizes - 1) / 2 - chance) / room if room else 1.0

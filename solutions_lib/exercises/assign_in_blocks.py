@@ -249,3 +249,12 @@ def stores_labels_in_uint8(X: Array, centers: Array, block_size: int = 4096) -> 
 )
 def adds_absolute_differences(X: Array, centers: Array, block_size: int = 4096) -> Array:
     return np.array([np.abs(point.astype(float) - centers).sum(axis=1).argmin() for point in X])
+
+
+@exercise.mistake(
+    "int16 holds the differences between colours but not their squares: it stops at 32,767, and "
+    "255 squared is 65,025. Use floats."
+)
+def squares_in_int16(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    X = X.astype(np.int16) if X.dtype == np.uint8 else X
+    return np.array([((point - centers) ** 2).sum(axis=1).argmin() for point in X])

@@ -27,7 +27,7 @@ def case(name: str, X: Array, k: int, runs: int, secret: bool = True, strays: in
     return Case(name, {"X": X, "starts": starts}, secret=secret)
 
 
-# With three centres, any two neighbours can end up sharing one: three local optima.
+# With three centres, any two neighbours can end up sharing one: three local minima.
 LINE = [[0], [8], [14], [24]]
 POOR, BEST, WORST = [[3], [15], [25]], [[1], [9], [21]], [[0], [9], [16]]
 
@@ -49,7 +49,10 @@ exercise = Exercise(
         ),
         example("four starts, on integer data", LINE, POOR, BEST, WORST, POOR),
         example("one start, with a cluster that stays empty", LINE, [[30.0], [99], [1]]),
-        example("one cluster", [[1.0, 4], [3, 0], [8, 2]], [[2.0, 1]]),
+        example(
+            "twelve starts for one cluster", [[1.0, 4], [3, 0]], *[[[j, 1]] for j in range(12)]
+        ),
+        example("a perfect run comes first", [[0], [8], [8]], [[1], [7]], [[5], [30]]),
         example("a run of several iterations", [[0], [7], [9], [12], [14], [31]], [[4], [8]]),
         example("tiny values", LINE, POOR, BEST, WORST, scale=1e-7),
         example("huge values", LINE, WORST, BEST, scale=1e12),
@@ -61,6 +64,7 @@ exercise = Exercise(
         case("many starts, more clusters and more features", points(35, 48, 5), 4, 12),
         case("the best run has empty clusters", points(40, 18, 2), 3, 4, strays=2),
         case("one start and one cluster", points(6, 7, 3), 1, 1),
+        example("a run with no distortion", [[3, 1], [9, 5]], [[2, 2], [8, 4]], [[4, 4], [40, 0]]),
         case("one feature", points(42, 25, 1), 5, 4),
         case("integer data", whole_points(50, 20, 3), 3, 5),
         case("tiny values", points(57, 19, 2, scale=1e-7), 4, 4),
@@ -210,3 +214,34 @@ def records_sums(X: Array, starts: Array) -> Array:
 def stops_after_one_start(X: Array, starts: Array) -> Array:
     centers, labels = run_kmeans(X, starts[0])
     return (*drop_empty_clusters(centers, labels), [distortion(X, labels, centers)])
+
+
+@exercise.mistake(
+    "Some starts were never tried. `starts` can be of any length: run from every one."
+)
+def tries_ten_starts(X: Array, starts: Array) -> Array:
+    runs = [run_kmeans(X, start) for start in starts[:10]]
+    distortions = [distortion(X, labels, centers) for centers, labels in runs]
+    return (*drop_empty_clusters(*runs[np.argmin(distortions)]), distortions)
+
+
+@exercise.mistake(
+    "You stopped once a run had no distortion. It cannot be beaten, but `distortions` still needs "
+    "one value for every start."
+)
+def stops_at_zero(X: Array, starts: Array) -> Array:
+    runs = [run_kmeans(X, start) for start in starts]
+    distortions = [distortion(X, labels, centers) for centers, labels in runs]
+    best = int(np.argmin(distortions))
+    tried = distortions if distortions[best] else distortions[: best + 1]
+    return (*drop_empty_clusters(*runs[best]), tried)
+
+
+@exercise.mistake(
+    "The centres are the best run's, but the labels are the last run's. Keep both from the same "
+    "run."
+)
+def mixes_two_runs(X: Array, starts: Array) -> Array:
+    runs = [run_kmeans(X, start) for start in starts]
+    distortions = [distortion(X, labels, centers) for centers, labels in runs]
+    return (*drop_empty_clusters(runs[np.argmin(distortions)][0], runs[-1][1]), distortions)

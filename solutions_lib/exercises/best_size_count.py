@@ -149,3 +149,19 @@ def starts_from_a_finite_minimum(ks: Array, distortions: Array, price: float) ->
         if J + price * k < lowest:
             lowest, best = J + price * k, k
     return best
+
+
+@exercise.mistake(
+    "`ks` is a list, and a list cannot be multiplied by a price. Make it an array first."
+)
+def multiplies_a_list(ks: Array, distortions: Array, price: float) -> Array:
+    return ks[np.argmin(distortions + price * ks)]
+
+
+@exercise.mistake(
+    "Your code fails on tiny values. A fixed tolerance, such as that of `np.isclose`, makes all "
+    "tiny totals tie: only exactly equal ones do."
+)
+def takes_close_for_equal(ks: Array, distortions: Array, price: float) -> Array:
+    totals = distortions + price * np.array(ks)
+    return np.array(ks)[np.isclose(totals, totals.min())].min()

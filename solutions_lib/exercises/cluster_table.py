@@ -183,7 +183,7 @@ def profiles_the_scaled_table(table: Array, k: int) -> Array:
 
 
 @exercise.mistake(
-    "This run ended in a local optimum. `KMeans` makes a single start unless `n_init` "
+    "This run ended in a local minimum. `KMeans` makes a single start unless `n_init` "
     "asks for more."
 )
 def starts_once(table: Array, k: int) -> Array:
@@ -225,3 +225,14 @@ def returns_the_centers(table: Array, k: int) -> Array:
 
     model = KMeans(k, n_init=10, random_state=0).fit(standardize(table.to_numpy()))
     return model.labels_, model.cluster_centers_
+
+
+@exercise.mistake(
+    "A constant column was divided by its standard deviation of 0, and `KMeans` refuses the NaN. "
+    "Your `standardize` deals with such columns: call it."
+)
+def divides_a_constant_column(table: Array, k: int) -> Array:
+    from sklearn.cluster import KMeans
+
+    labels = KMeans(k, n_init=10, random_state=0).fit_predict((table - table.mean()) / table.std())
+    return labels, profile_clusters(table, labels)

@@ -50,6 +50,7 @@ exercise = Exercise(
             [[200, 90, 90], [22.4, 20, 20], [18.4, 20.6, 20], [0, 0, 255]],
         ),
         case("one colour", [[[0, 0, 0], [9, 200, 31]]], [[4.2, 99.8, 15.6]]),
+        case("256 greys", [[[255] * 3, [7] * 3]], np.arange(256).repeat(3).reshape(-1, 3)),
     ],
     cases=[
         case("a small picture", colors(1, 2, 4), fractional(2, 3), secret=False),
@@ -176,3 +177,23 @@ def returns_colors(image: Array, centers: Array) -> Array:
 def stays_in_uint8(image: Array, centers: Array) -> Array:
     palette = centers.round().astype(np.uint8)
     return palette, ((image[:, :, None] - palette) ** 2).sum(axis=3).argmin(axis=2)
+
+
+@exercise.mistake(
+    "Indices above 127 turned negative, as they do in int8. With up to 256 colours they need "
+    "uint8, or ordinary integers."
+)
+def stores_indices_in_int8(image: Array, centers: Array) -> Array:
+    palette = centers.round().astype(np.uint8)
+    indices = np.reshape(assign_in_blocks(image.reshape(-1, 3), palette), image.shape[:2])
+    return palette, indices.astype(np.int8)
+
+
+@exercise.mistake(
+    "The indices are right, but the first part is `centers`, decimals and all. Return the rounded "
+    "palette."
+)
+def returns_the_centers(image: Array, centers: Array) -> Array:
+    palette = centers.round().astype(np.uint8)
+    indices = np.reshape(assign_in_blocks(image.reshape(-1, 3), palette), image.shape[:2])
+    return centers, indices

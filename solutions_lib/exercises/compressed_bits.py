@@ -122,3 +122,8 @@ def spends_at_least_one_bit(n_pixels: int, k: int) -> Array:
 @exercise.mistake("A pixel stores one index, not one for each of its three channels.")
 def counts_three_indices(n_pixels: int, k: int) -> Array:
     return 3 * n_pixels * int(np.ceil(np.log2(k))) + 24 * k
+
+
+@exercise.mistake("The palette is counted in bytes. Each of its values takes 8 bits.")
+def counts_the_palette_in_bytes(n_pixels: int, k: int) -> Array:
+    return n_pixels * int(np.ceil(np.log2(k))) + 3 * k

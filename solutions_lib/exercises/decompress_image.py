@@ -122,3 +122,11 @@ def counts_the_colors_in_use(palette: Array, indices: Array) -> Array:
     for j in range(len(np.unique(indices))):
         image[indices == j] = palette[j]
     return image
+
+
+@exercise.mistake(
+    "The picture is mirrored in its diagonal. The first axis of `indices` is the row, as it is in "
+    "the picture."
+)
+def transposes(palette: Array, indices: Array) -> Array:
+    return palette[indices.T]

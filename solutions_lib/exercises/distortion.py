@@ -118,3 +118,16 @@ def sums_the_wrong_axis(X: Array, labels: Array, centers: Array) -> Array:
 @exercise.mistake("These are the n squared distances. The distortion is one number: their mean.")
 def one_number_per_point(X: Array, labels: Array, centers: Array) -> Array:
     return ((X - centers[labels]) ** 2).sum(axis=1)
+
+
+@exercise.mistake("Only the first two features are counted. `X` can have any number of columns.")
+def uses_two_features(X: Array, labels: Array, centers: Array) -> Array:
+    return ((X - centers[labels])[:, [0, 1]] ** 2).sum(axis=1).mean()
+
+
+@exercise.mistake(
+    "You measured each point to its cluster's mean. Use `centers` as given: they need not be the "
+    "means."
+)
+def measures_to_the_means(X: Array, labels: Array, centers: Array) -> Array:
+    return ((X - pd.DataFrame(X).groupby(labels).transform("mean")) ** 2).sum(axis=1).mean()

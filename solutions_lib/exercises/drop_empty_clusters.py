@@ -176,3 +176,17 @@ def renumbers_in_place(centers: Array, labels: Array) -> Array:
 def swaps_the_results(centers: Array, labels: Array) -> Array:
     used, renumbered = np.unique(labels, return_inverse=True)
     return renumbered, centers[used]
+
+
+@exercise.mistake("The centres are right. Return the new labels with them, as `(centers, labels)`.")
+def returns_the_centers_alone(centers: Array, labels: Array) -> Array:
+    return centers[np.unique(labels)]
+
+
+@exercise.mistake(
+    "The right number of centres is left, but they are simply the first rows. Keep the rows of "
+    "the clusters that have points."
+)
+def keeps_the_first_rows(centers: Array, labels: Array) -> Array:
+    used, renumbered = np.unique(labels, return_inverse=True)
+    return centers[: len(used)], renumbered

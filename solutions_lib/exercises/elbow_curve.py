@@ -151,3 +151,9 @@ def never_resets_the_total(X: Array, ks: Array) -> Array:
 def returns_a_dictionary(X: Array, ks: Array) -> Array:
     fits = {k: fit_kmeans(X, k) for k in ks}
     return {k: ((X - fit[0][fit[1]]) ** 2).sum() / len(X) for k, fit in fits.items()}
+
+
+@exercise.mistake("Only the first k was tried. Is your `return` inside the loop?")
+def stops_after_one_k(X: Array, ks: Array) -> Array:
+    centers, labels = fit_kmeans(X, ks[0])
+    return [((X - centers[labels]) ** 2).sum() / len(X)]

@@ -37,10 +37,16 @@ def on_a_line(*positions: float) -> Array:
     return np.array(positions)[:, None]
 
 
+def crowd_and_stray(crowd: int, height: float) -> Array:
+    """One point far from a crowd parts the powers of D most.
+
+    It lies off the crowd's line in nine features, which also parts the ways to measure D.
+    """
+    line = np.pad(on_a_line(*range(crowd)), [(0, 0), (0, 9)])
+    return np.vstack([line, [crowd // 2, *[height] * 9]])
+
+
 PAIRS = np.array([[0, 0], [0, 1], [2e5, 0], [2e5, 1], [0, 3e5], [1, 3e5]])
-# One point far from a crowd parts the powers of D most: here D draws it about 4 times in 10,
-# D squared 7 times, and D to the fourth nearly always. It lies off the crowd's line in 9 features.
-CROWD_AND_STRAY = np.vstack([np.pad(on_a_line(*range(24)), [(0, 0), (0, 9)]), [11.0, *[24] * 9]])
 
 exercise = Exercise(
     kmeans_plus_plus,
@@ -53,24 +59,31 @@ exercise = Exercise(
         "brings the array up to date.",
     ],
     examples=[
-        spaced("three pairs of points, far apart", PAIRS, 3, 24),
+        spaced("three pairs of points, far apart", PAIRS, 3, 14),
         counted("one centre", [[1, 2], [3, 4], [9, 7]], 1, 64),
-        counted("the chances for the second centre", on_a_line(*range(12), 36), 2, 220),
+        counted("one centre, where a row repeats", on_a_line(2, *[7] * 11), 1, 96),
+        counted(
+            "the chances for the second centre, in ten features", crowd_and_stray(20, 15), 2, 220
+        ),
         counted("the chances for the third centre", on_a_line(-150, *range(12), 36), 3, 220),
-        spaced("tiny values", PAIRS * 1e-12, 3, 24),
-        spaced("huge values", PAIRS * 1e12, 3, 24),
+        spaced("tiny values", PAIRS * 1e-12, 3, 14),
+        spaced("huge values", PAIRS * 1e12, 3, 14),
         spaced(
             "repeated rows, far from the origin",
             1000 + np.array([[1, 72, 33], [64, 9, 21], [64, 9, 96], [83, 87, 4]] * 2) / 10,
             4,
-            24,
+            14,
         ),
     ],
     cases=[
         spaced("three groups, far apart", PAIRS[::-1] * [2, 3], 3, 12, secret=False),
         counted("the first centre is any row, all equally likely", points(1, 4, 3) ** 3, 1, 90, 2),
         counted(
-            "the second centre is drawn in proportion to D squared", CROWD_AND_STRAY, 2, 170, 5
+            "the second centre is drawn in proportion to D squared",
+            crowd_and_stray(24, 24.0),
+            2,
+            170,
+            5,
         ),
         counted(
             "the third centre is drawn in proportion to D squared",
@@ -79,6 +92,7 @@ exercise = Exercise(
             170,
             3,
         ),
+        counted("a row that repeats is that much likelier", [[5, 1]] + [[0, 3]] * 11, 1, 80),
         spaced("more centres and more features", groups(2, 7, 3, 5), 7),
         spaced("tiny values", groups(3, 4, 4, 2, scale=1e-7), 4),
         spaced("huge values", groups(4, 4, 3, 3, scale=1e12), 4),
@@ -281,3 +295,50 @@ def returns_row_numbers(X: Array, k: int, rng: np.random.Generator) -> Array:
         weights = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
         chosen.append(rng.choice(len(X), p=weights / weights.sum()))
     return chosen
+
+
+@exercise.mistake(
+    "Your chances are right on a line, but not with several features. D squared is the sum of the "
+    "squared differences: square first, then add."
+)
+def squares_the_manhattan_distance(X: Array, k: int, rng: np.random.Generator) -> Array:
+    chosen = [rng.choice(len(X))]
+    for _ in range(k - 1):
+        weights = np.abs(X[:, None] - X[chosen]).sum(axis=2).min(axis=1) ** 2
+        chosen.append(rng.choice(len(X), p=weights / weights.sum()))
+    return X[chosen]
+
+
+@exercise.mistake(
+    "A row that repeats is drawn too seldom. Do not remove the repeats: each has its own chance, "
+    "and once one is a centre the others have D = 0."
+)
+def drops_repeated_rows(X: Array, k: int, rng: np.random.Generator) -> Array:
+    X = np.unique(X, axis=0)
+    chosen = [rng.choice(len(X))]
+    for _ in range(k - 1):
+        weights = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
+        chosen.append(rng.choice(len(X), p=weights / weights.sum()))
+    return X[chosen]
+
+
+@exercise.mistake(
+    "`p` takes chances, which add up to 1. Divide the squared distances by their sum."
+)
+def does_not_normalize(X: Array, k: int, rng: np.random.Generator) -> Array:
+    chosen = [rng.choice(len(X))]
+    for _ in range(k - 1):
+        weights = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
+        chosen.append(rng.choice(len(X), p=weights))
+    return X[chosen]
+
+
+@exercise.mistake(
+    "A generator has no `randint`. `rng.integers(n)` draws a whole number from 0 to n - 1."
+)
+def calls_randint(X: Array, k: int, rng: Array) -> Array:
+    chosen = [rng.randint(len(X))]
+    for _ in range(k - 1):
+        weights = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1)
+        chosen.append(rng.choice(len(X), p=weights / weights.sum()))
+    return X[chosen]

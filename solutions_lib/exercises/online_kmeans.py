@@ -5,6 +5,7 @@ from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.online_update import online_update
 from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.partial_credit import judged_on_part
 
 
 def online_kmeans(X: Array, centers: Array, n_passes: int = 1) -> tuple[Array, Array]:
@@ -43,7 +44,10 @@ exercise = Exercise(
     ],
     cases=[
         case("one pass", points(1, 7, 2).round(1), points(2, 3, 2).round(1), 1, secret=False),
-        case("two passes", points(3, 14, 2), points(4, 3, 2), 2),
+        case("two passes", points(3, 7, 2), points(4, 3, 2), 2),
+        judged_on_part(
+            0, case("the centres alone", points(21, 7, 2), points(20, 3, 2), 2), weight=6
+        ),
         case("three passes, more centres and more features", points(18, 16, 5), points(6, 6, 5), 3),
         case("one feature", points(7, 11, 1), points(8, 4, 1), 2),
         case("one centre", points(9, 6, 3), points(10, 1, 3), 1),
@@ -168,3 +172,25 @@ def returns_the_centers_alone(X: Array, centers: Array, n_passes: int = 1) -> Ar
     for x in list(X) * n_passes:
         centers, counts = map(np.asarray, online_update(x, centers, counts))
     return centers
+
+
+@exercise.mistake(
+    "The centres are right, but the second part is a label for each point. Return the k counts."
+)
+def returns_labels(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for x in list(X) * n_passes:
+        centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, assign_clusters(X, centers)
+
+
+@exercise.mistake(
+    "The centres lost their decimals. A copy of `centers` holds integers when `centers` does: "
+    "make yours an array of floats."
+)
+def truncates(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    centers = centers.copy()
+    counts = np.zeros(len(centers), dtype=int)
+    for x in list(X) * n_passes:
+        centers[:], counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts

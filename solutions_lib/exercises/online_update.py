@@ -209,3 +209,34 @@ def passes_a_single_point(x: Array, centers: Array, counts: Array) -> Array:
     counts[j] += 1
     centers[j] += (x - centers[j]) / counts[j]
     return centers, counts
+
+
+@exercise.mistake(
+    "The caller's `centers` changed when they were floats. `np.asarray` makes no copy of an array "
+    "that has the right type already; `.astype(float)` always does."
+)
+def moves_in_place(x: Array, centers: Array, counts: Array) -> Array:
+    centers, counts = np.asarray(centers, float), counts.copy()
+    j = assign_clusters([x], centers)[0]
+    counts[j] += 1
+    centers[j] += (x - centers[j]) / counts[j]
+    return centers, counts
+
+
+@exercise.mistake(
+    "The centre that moved is nearest by the sum of absolute differences. k-means uses the sum of "
+    "squared differences."
+)
+def adds_absolute_differences(x: Array, centers: Array, counts: Array) -> Array:
+    centers, counts = centers.astype(float), counts.copy()
+    j = np.abs(centers - x).sum(axis=1).argmin()
+    counts[j] += 1
+    centers[j] += (x - centers[j]) / counts[j]
+    return centers, counts
+
+
+@exercise.mistake("The centres are right. Return the counts with them, as `(centers, counts)`.")
+def returns_the_centers_alone(x: Array, centers: Array, counts: Array) -> Array:
+    centers, j = centers.astype(float), assign_clusters([x], centers)[0]
+    centers[j] += (x - centers[j]) / (counts[j] + 1)
+    return centers

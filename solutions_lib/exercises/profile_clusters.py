@@ -64,6 +64,12 @@ exercise = Exercise(
             weight=3,
             judge=means_alone,
         ),
+        case(
+            "means that are whole numbers",
+            as_table(6 * whole_points(11, 6, 2)),
+            [1, 0, 1, 2, 0, 1],
+            weight=3,
+        ),
         case("more clusters and columns", as_table(points(2, 30, 5)), labels_using_all(2, 30, 7)),
         case(
             "one column of tiny values", as_table(points(3, 9, 1, 1e-7)), labels_using_all(3, 9, 2)
@@ -174,3 +180,18 @@ def counts_unused_labels(table: Array, labels: Array) -> Array:
 def keeps_the_labels_as_a_column(table: Array, labels: Array) -> Array:
     groups = table.groupby(labels)
     return groups.mean().assign(n_rows=groups.size()).reset_index()
+
+
+@exercise.mistake("The means are rounded. Leave that to whoever prints the profile.")
+def rounds(table: Array, labels: Array) -> Array:
+    groups = table.groupby(labels)
+    return groups.mean().round(2).assign(n_rows=groups.size())
+
+
+@exercise.mistake(
+    "`n_rows` counts a cluster's values, rows times columns, as an array's `size` does. Count its "
+    "rows."
+)
+def counts_values(table: Array, labels: Array) -> Array:
+    groups = table.groupby(labels)
+    return groups.mean().assign(n_rows=groups.size() * table.shape[1])

@@ -150,3 +150,21 @@ def divides_by_zero(original: Array, restored: Array) -> Array:
 def stops_at_one_hundred(original: Array, restored: Array) -> Array:
     error = np.mean((original.astype(float) - restored) ** 2)
     return 100 if error == 0 else 10 * np.log10(255**2 / error)
+
+
+@exercise.mistake(
+    "This is twice the PSNR. The factor 20 goes with 255 over the root of the error; with squares "
+    "it is 10."
+)
+def doubles(original: Array, restored: Array) -> Array:
+    return 20 * np.log10(255**2 / np.mean((original.astype(float) - restored) ** 2))
+
+
+@exercise.mistake("In Python `255 ^ 2` is 253, because `^` is not a power. Write `255 ** 2`.")
+def writes_the_power_with_a_caret(original: Array, restored: Array) -> Array:
+    return 10 * np.log10((255 ^ 2) / np.mean((original.astype(float) - restored) ** 2))
+
+
+@exercise.mistake("The peak is 255, the largest value that a uint8 holds, and not 256.")
+def takes_256_as_the_peak(original: Array, restored: Array) -> Array:
+    return 10 * np.log10(256**2 / np.mean((original.astype(float) - restored) ** 2))

@@ -348,3 +348,30 @@ def picks_the_neighbour_by_its_center(X: Array, labels: Array) -> Array:
             a, b = distances[own].sum() / (own.sum() - 1), distances[labels == neighbour].mean()
             scores[i] = (b - a) / max(a, b)
     return scores
+
+
+@exercise.mistake(
+    "The point's own cluster is among the candidates for b. Compare the other clusters only."
+)
+def includes_its_own_cluster(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            b = min(distances[labels == j].mean() for j in set(labels))
+            scores[i] = (b - a) / max(a, b)
+    return scores
+
+
+@exercise.mistake(
+    "Your b is the distance to another cluster's centre. It should be the mean of the distances "
+    "to that cluster's points."
+)
+def measures_b_to_a_center(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            b = min(np.linalg.norm(X[i] - X[labels == j].mean(axis=0)) for j in set(labels[~own]))
+            scores[i] = (b - a) / max(a, b)
+    return scores

@@ -198,3 +198,20 @@ def averages_the_features(X: Array, labels: Array, centers: Array) -> Array:
     order, counts = centers[:, 0].argsort(), np.bincount(labels)
     totals = np.bincount(labels, ((X - centers[labels]) ** 2).mean(axis=1))
     return centers[order], counts[order] / len(X), (totals / counts)[order]
+
+
+@exercise.mistake("Your misfits are square roots of the right values. Leave the distances squared.")
+def takes_the_root(X: Array, labels: Array, centers: Array) -> Array:
+    order, counts = centers[:, 0].argsort(), np.bincount(labels)
+    totals = np.bincount(labels, ((X - centers[labels]) ** 2).sum(axis=1))
+    return centers[order], counts[order] / len(X), np.sqrt(totals / counts)[order]
+
+
+@exercise.mistake(
+    "You measured each size's customers to their own mean. Measure them to the size's row of "
+    "`centers`."
+)
+def measures_to_the_means(X: Array, labels: Array, centers: Array) -> Array:
+    order, counts = centers[:, 0].argsort(), np.bincount(labels)
+    misfits = [X[labels == j].var(axis=0).sum() for j in order]
+    return centers[order], counts[order] / len(X), misfits

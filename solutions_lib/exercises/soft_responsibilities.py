@@ -184,3 +184,39 @@ def loses_the_minus_sign(X: Array, centers: Array, beta: float) -> Array:
     scores = beta * ((X[:, None] - centers) ** 2).sum(axis=2)
     weights = np.exp(scores - scores.max(axis=1, keepdims=True))
     return weights / weights.sum(axis=1, keepdims=True)
+
+
+@exercise.mistake("The right shares are in a (k, n) table. `R` has one row per point.")
+def transposes(X: Array, centers: Array, beta: float) -> Array:
+    distances = ((X[:, None] - centers) ** 2).sum(axis=2)
+    weights = np.exp(-beta * (distances - distances.min(axis=1, keepdims=True)))
+    return weights.T / weights.sum(axis=1)
+
+
+@exercise.mistake(
+    "One number per row has the shape (n,), which NumPy lines up with the columns of an (n, k) "
+    "table. `keepdims=True` gives it the shape (n, 1)."
+)
+def loses_an_axis(X: Array, centers: Array, beta: float) -> Array:
+    distances = ((X[:, None] - centers) ** 2).sum(axis=2)
+    weights = np.exp(-beta * (distances - distances.min(axis=1, keepdims=True)))
+    return weights / weights.sum(axis=1)
+
+
+@exercise.mistake(
+    "The exponent is half what it should be. The 2 of the Gaussian density is already inside "
+    "`beta`."
+)
+def halves_beta(X: Array, centers: Array, beta: float) -> Array:
+    distances = ((X[:, None] - centers) ** 2).sum(axis=2)
+    weights = np.exp(-beta / 2 * (distances - distances.min(axis=1, keepdims=True)))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@exercise.mistake(
+    "Farther centres get larger weights, until they overflow. The exponent needs its minus sign."
+)
+def overflows_without_the_minus_sign(X: Array, centers: Array, beta: float) -> Array:
+    distances = ((X[:, None] - centers) ** 2).sum(axis=2)
+    weights = np.exp(beta * (distances - distances.min(axis=1, keepdims=True)))
+    return weights / weights.sum(axis=1, keepdims=True)

@@ -179,3 +179,23 @@ def truncates(X: Array, R: Array, centers: Array) -> Array:
     for j in np.flatnonzero(R.any(axis=0)):
         moved[j] = R[:, j] @ X / R[:, j].sum()
     return moved
+
+
+@exercise.mistake(
+    "You wrote the means into the caller's `centers`, which also cuts off their decimals if it "
+    "holds integers. Fill a new array of floats."
+)
+def writes_into_the_centers(X: Array, R: Array, centers: Array) -> Array:
+    for j in np.flatnonzero(R.any(axis=0)):
+        centers[j] = R[:, j] @ X / R[:, j].sum()
+    return centers
+
+
+@exercise.mistake(
+    "The k totals have the shape (k,), which NumPy lines up with the features of a (k, d) table. "
+    "Give them the shape (k, 1)."
+)
+def loses_an_axis(X: Array, R: Array, centers: Array) -> Array:
+    moved, shared = centers.astype(float), R.any(axis=0)
+    moved[shared] = (R.T @ X)[shared] / R.sum(axis=0)[shared]
+    return moved

@@ -27,10 +27,11 @@ exercise = Exercise(
         "Start from `np.zeros(X.shape)`, and fill in only the columns that are not constant.",
     ],
     examples=[
-        case("two columns in different units", [[1.0, 100], [2, 700], [3, 100], [10, 700]]),
+        case("two columns in different units", [[1.0, 100], [2, 700], [3, 700], [10, 100]]),
         case("whole numbers, with a constant column", [[1, 5], [2, 5], [6, 5]]),
         case("a constant column whose mean is rounded", [[0.1, 4], [0.1, 0], [0.1, 5]]),
         case("one column of tiny values", [[1e-10], [2e-10], [6e-10]]),
+        case("far tinier values", [[1e-30], [2e-30], [6e-30]]),
         case("far from the origin", [[10000.1], [10000.9], [10002.3]]),
     ],
     cases=[
@@ -41,7 +42,8 @@ exercise = Exercise(
         case("integer data", whole_points(5, 12, 3)),
         case("a constant column", np.insert(points(6, 8, 2), 1, 3.0, axis=1)),
         case("a constant column whose mean is rounded", np.insert(points(7, 7, 2), 2, 0.7, axis=1)),
-        case("tiny values", points(8, 11, 2, scale=4e-10)),
+        case("tiny values", points(8, 11, 2) * [4e-10, 3e-30]),
+        case("columns that begin and end alike", points(10, 5, 2)[[0, 0, 1, 2, 3, 4, 0]]),
         case("far from the origin", points(9, 13, 3, scale=50, offset=1e4)),
     ],
 )
@@ -150,3 +152,17 @@ def truncates(X: Array) -> Array:
     for j in np.flatnonzero(np.ptp(X, axis=0)):
         scaled[:, j] = (X[:, j] - X[:, j].mean()) / X[:, j].std()
     return scaled
+
+
+@exercise.mistake(
+    "Your code fails only on the tiniest values. However small a threshold is, some column varies "
+    "by less: ask whether its values are all equal."
+)
+def has_a_small_threshold(X: Array) -> Array:
+    spreads = X.std(axis=0)
+    return (X - X.mean(axis=0)) / np.where(spreads < 1e-12, np.inf, spreads)
+
+
+@exercise.mistake("A constant column kept its values. It should become zeros.")
+def keeps_constant_columns(X: Array) -> Array:
+    return np.where(np.ptp(X, axis=0) > 0, (X - X.mean(axis=0)) / X.std(axis=0), X)

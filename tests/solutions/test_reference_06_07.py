@@ -85,6 +85,12 @@ def test_given_functions_refuse_an_impossible_k(k):
         fit_kmeans(TINY, k)
 
 
+def test_given_fit_takes_fewer_different_rows_than_clusters(recwarn):
+    centers, labels = fit_kmeans([[5], [1], [5], [1]], 3)
+    assert centers[labels].ravel().tolist() == [5, 1, 5, 1]
+    assert not recwarn
+
+
 @quick
 @given(st.lists(st.integers(0, 8), min_size=1))
 def test_dropping_leaves_each_point_its_centre_and_no_cluster_empty(labels):
@@ -117,8 +123,10 @@ def test_iris_figures():
 @pytest.mark.parametrize("case", all_cases("best_of_restarts"), ids=lambda case: case.name)
 def test_rounding_decides_no_restart_case(case):
     X, starts = case.args.values()
-    lowest, *others = np.sort(best_of_restarts(X, starts)[2])
-    assert all(other > 1.01 * lowest for other in others)
+    centers, _, distortions = best_of_restarts(X, starts)
+    for start, found in zip(starts, distortions, strict=True):
+        if found <= 1.01 * distortions.min():
+            np.testing.assert_array_equal(best_of_restarts(X, [start])[0], centers)
     for start, steps in itertools.product(starts, range(12)):
         nearest = np.sort(cdist(X, run_kmeans(X, start, steps)[0] if steps else start))
         assert (nearest[:, 1:2] > 1.000001 * nearest[:, :1]).all()
@@ -219,6 +227,7 @@ def test_totals_tie_exactly_or_not_nearly():
         assert len(close) == 1 or (close == round(totals.min())).all(), case.name
 
 
-def test_three_sizes_and_five_break_even_at_the_price_in_the_rubric():
-    curve = elbow_curve(samples.body_measurements(), [3, 5])
-    assert [best_size_count([3, 5], curve, price) for price in (9.15, 9.25)] == [5, 3]
+def test_two_sizes_and_six_break_even_at_the_price_in_the_rubric():
+    curve = elbow_curve(samples.body_measurements(), [2, 6]).round()
+    assert curve.tolist() == [76, 25]
+    assert [best_size_count([2, 6], curve, price) for price in (12.7, 12.8)] == [6, 2]

@@ -32,6 +32,7 @@ from solutions_lib.exercises.psnr import psnr
 from solutions_lib.exercises.soft_responsibilities import soft_responsibilities
 from solutions_lib.exercises.soft_update import soft_update
 from solutions_lib.exercises.standardize import standardize
+from solutions_lib.grading import find_loss
 from solutions_lib.inputs import labels_using_all, points
 
 quick = settings(derandomize=True, max_examples=20, deadline=None, database=None)
@@ -129,6 +130,16 @@ def test_online_kmeans_is_mini_batch_kmeans_with_batches_of_one(seed):
     centers, counts = online_kmeans(X, start, 2)
     np.testing.assert_allclose(centers, model.cluster_centers_, atol=1e-9)
     assert counts.sum() == 30
+
+
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist])
+@pytest.mark.parametrize(
+    "name", ["drop_empty_clusters", "compress_image", "online_update", "online_kmeans"]
+)
+def test_first_part_returned_alone_earns_partial_credit(name, form):
+    exercise = catalogue.find(name)
+    loss = find_loss(exercise, lambda *args: form(exercise.reference(*args)[0]), {})
+    assert 0.1 < loss.credit < 0.5
 
 
 @every_case("online_update")

@@ -25,20 +25,21 @@ def one_per_group(case: Case, expected: None, received: list[Any]) -> None:
         crowded = np.argwhere(np.triu(gaps[np.ix_(draw, draw)] < GROUP_WIDTH, 1))
         if len(crowded):
             first, second = X[draw[crowded[0]]].tolist()
+            drawn = f"{first} twice" if first == second else f"both {first} and {second}"
             raise Complaint(
                 "crowded",
-                f"Call {call} drew both {first} and {second}. Once one of them is a centre, "
+                f"Call {call} drew {drawn}. Once one of them is a centre, "
                 "the other's D is 0 or next to nothing, and so is its chance.",
             )
 
 
 @by_properties
 def right_chances(case: Case, expected: None, received: list[Any]) -> None:
-    """Each row is a centre as often as it should be. The case's rows must all differ."""
+    """Each row is a centre as often as it should be. Equal rows count as the first."""
     X, draws = _rows_drawn(case, received)
     calls, k = draws.shape
     counts = (draws[:, :, None] == np.arange(len(X))).any(axis=1).sum(axis=0)
-    chances = chance_of_each_row(X, k)
+    chances = np.bincount(_gaps(X).argmin(axis=1), chance_of_each_row(X, k), len(X)).clip(max=1)
     tails = _tails(counts, calls, chances)
     if tails.min() >= TAIL_LIMIT:
         return
@@ -94,7 +95,7 @@ def _rows_drawn(case: Case, received: list[Any]) -> tuple[np.ndarray, np.ndarray
     """`X`, and the row numbers (calls, k) of the centres."""
     X, k, _ = case.args.values()
     centers = np.array([as_array(draw, (k, X.shape[1])) for draw in received])
-    matches = np.isclose(centers[:, :, None], X, rtol=1e-12, atol=0).all(axis=3)
+    matches = (np.abs(centers[:, :, None] - X) <= 1e-12 * np.abs(X)).all(axis=3)
     if len(strays := centers[~matches.any(axis=2)]):
         raise Complaint("not a row", f"The centre {strays[0].tolist()} is not a row of `X`.")
     return X, matches.argmax(axis=2)
