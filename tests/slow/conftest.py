@@ -1,4 +1,4 @@
-"""A real browser, and JupyterLab servers for it that listen on the loopback address only."""
+"""A real browser, JupyterLab servers for it on the loopback address, and clean environments."""
 
 import json
 import os
@@ -9,7 +9,6 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -30,7 +29,9 @@ class Lab:
     token: str
 
     def visit(self, page, path):
-        page.goto(f"{self.url}{quote(path)}?reset&token={self.token}")
+        # Logging in at a Formgrader page would set a cookie for that page's folder only.
+        page.request.get(f"{self.url}api/me?token={self.token}")
+        page.goto(f"{self.url}{quote(path)}?reset")
 
     def open_notebook(self, page, path):
         """Open the notebook at `path`, relative to the served folder, and wait for its kernel."""
@@ -42,6 +43,15 @@ class Lab:
                 return kernel?.connectionStatus === "connected" && kernel.status === "idle";
             }"""
         )
+
+    def run_notebook(self, page, path):
+        """Run every cell, and return the text of the outputs. None may be an error or a warning."""
+        self.open_notebook(page, path)
+        self.command(page, "notebook:clear-all-cell-outputs")
+        self.command(page, "notebook:run-all-cells")
+        errors = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+        assert errors.all_inner_texts() == []
+        return "\n".join(page.locator(".jp-OutputArea").all_inner_texts())
 
     @staticmethod
     def command(page, name):
@@ -56,14 +66,14 @@ class Lab:
 
 
 @contextmanager
-def running_lab(folder, home):
+def running_lab(folder, home, program):
     for plugin, values in SETTINGS.items():
         file = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(values))
     token = secrets.token_hex()
     environment = os.environ | {
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "PATH": os.defpath,  # the guides never activate the environment
         "IPYTHONDIR": str(home / "ipython"),
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_DATA_DIR": str(home / "data"),
@@ -73,8 +83,8 @@ def running_lab(folder, home):
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
     }
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-        *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+        *program,
+        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
         "--LabApp.extension_manager=readonly",  # the default one asks PyPI for its list
     ]
     log = home / "server.log"
@@ -100,8 +110,8 @@ def running_lab(folder, home):
 def serve(tmp_path_factory):
     """`serve(folder)` starts JupyterLab in `folder`, until the module's tests end."""
     with ExitStack() as servers:
-        yield lambda folder: servers.enter_context(
-            running_lab(folder, tmp_path_factory.mktemp("jupyter"))
+        yield lambda folder, program=(sys.executable, "-m", "jupyterlab"): servers.enter_context(
+            running_lab(folder, tmp_path_factory.mktemp("jupyter"), program)
         )
 
 
@@ -114,7 +124,9 @@ def browser():
     if program is None:
         pytest.fail(f"The browser tests need one of {', '.join(names)} on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        # Formgrader's pages would fetch MathJax from the internet.
+        offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=program, args=offline)
 
 
 @pytest.fixture
