@@ -23,7 +23,8 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Needs Chromium on the PATH, and the network for the clean installations.
+# Needs git and Chromium on the PATH, and the network for the clean installations. They also use
+# a second Python: KMEANS_OTHER_PYTHON, or else the newest other one on the PATH.
 test-slow: .venv/installed
 	$(INSTALL) playwright uv
 	$(PYTEST) -m slow tests
@@ -42,7 +43,7 @@ benchmark: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later: try make PYTHON=python3.13.")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@echo "Installing into .venv; this takes a minute or two."
 	$(INSTALL) --editable ".[test]"
 	touch $@

@@ -70,9 +70,14 @@ def _verified_files(assignment: Assignment) -> dict[str, bytes]:
 def _project(course: Course) -> str:
     grader, tested = course.settings.grader, course.root / "requirements.txt"
     lines = tested.read_text(encoding="utf-8").splitlines() if tested.exists() else []
-    pins = [line for line in lines if line.partition("==")[0] in grader.student_requirements]
+    # A package may be pinned once for each version of Python.
+    requirements = [
+        requirement
+        for name in grader.student_requirements
+        for requirement in [line for line in lines if line.startswith(f"{name}==")] or [name]
+    ]
     return _PROJECT.format(
         version=json.dumps(version("kmeans-course")),
-        requirements=json.dumps(pins or grader.student_requirements),
+        requirements=json.dumps(requirements),
         packages=json.dumps(grader.student_packages),
     )

@@ -1,15 +1,15 @@
 import os
 import shutil
-import subprocess
-import sys
 from argparse import Namespace
 from pathlib import Path
+
+from jupyterlab.labapp import LabApp
 
 from kmeans_grader.files import files_under
 from kmeans_grader.settings import Settings
 
 
-def run(options: Namespace) -> int:
+def run(options: Namespace) -> None:
     root = Settings(Path.cwd()).root
     work = root / "work"
     copied = copy_new_notebooks(root, work)
@@ -19,16 +19,11 @@ def run(options: Namespace) -> int:
     )
     first = sorted(work.glob("course/*.ipynb"))[:1] if copied else []
     # The course folder's own packages, in case they differ from the installed ones.
-    path = os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")]))
-    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={work}"]
-    command += [*map(str, first), *options.extra]
-    with subprocess.Popen(command, cwd=work, env={**os.environ, "PYTHONPATH": path}) as server:
-        while True:
-            try:
-                return server.wait()
-            except KeyboardInterrupt:
-                # Jupyter got the same Ctrl-C, and asks whether to stop.
-                continue
+    paths = filter(None, [str(root), os.environ.get("PYTHONPATH")])
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    os.chdir(work)
+    # In this process, so that whatever stops the command stops the server.
+    LabApp.launch_instance([f"--ServerApp.root_dir={work}", *map(str, first), *options.extra])
 
 
 def copy_new_notebooks(root: Path, work: Path) -> int:

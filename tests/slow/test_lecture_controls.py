@@ -28,7 +28,6 @@ def move(page, panel, handle):
             return picture?.naturalWidth > 0 && picture.getAttribute("src") !== before;
         }""",
         arg=[panel.element_handle(), before],
-        timeout=30_000,
     )
 
 

@@ -1,0 +1,96 @@
+"""`lab`, `init` and `demo` never harm what is there, and a slip gets one sentence."""
+
+import pytest
+
+from kmeans_grader.commands.lab import copy_new_notebooks
+from tests.support import SMALL, small_course
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_lab_copies_what_is_new_and_keeps_a_students_work(tmp_path):
+    def write(name, text):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    work = tmp_path / "work"
+    for name in ("course/a.ipynb", "course/.ipynb_checkpoints/a.ipynb", "source/a/a.ipynb"):
+        write(name, "first")
+    write("release/a/a.ipynb", "first")
+    assert copy_new_notebooks(tmp_path, work) == 2
+
+    write("work/release/a/a.ipynb", "my answers")
+    write("release/a/a.ipynb", "second")
+    write("release/b/b.ipynb", "second")
+    assert copy_new_notebooks(tmp_path, work) == 1
+    assert contents(work) == {
+        work / "course/a.ipynb": b"first",
+        work / "release/a/a.ipynb": b"my answers",
+        work / "release/b/b.ipynb": b"second",
+    }
+
+
+def test_init_writes_a_course_without_students_and_never_overwrites(tmp_path):
+    course, _, _ = small_course(tmp_path / "elsewhere")
+    folder = tmp_path / "mon cours d'été"
+    course.run("init", folder)
+    names = {path.name for path in folder.iterdir()}
+    assert {"course", "source", "release", "solutions_lib", "nbgrader_config.py"} <= names
+    assert not names & {"submitted", "feedback", "gradebook.db", "work", "demo", "tests"}
+
+    (folder / "nbgrader_config.py").unlink()
+    (folder / "course/glossary.md").write_text("My own words.")
+    before = contents(folder)
+    assert "never overwrites" in course.run("init", folder, status=2).stderr
+    assert contents(folder) == before
+
+
+def test_demo_touches_nothing_of_a_real_class(tmp_path):
+    real = tmp_path / "real"
+    places = (
+        f"c.CourseDirectory.root = {str(real)!r}\n"
+        f"c.CourseDirectory.db_url = 'sqlite:///{real}/gradebook.db'\n"
+        f"c.CourseDirectory.feedback_directory = {str(real / 'returned')!r}\n"
+        "c.Grader.sample_answers = ''"
+    )
+    course, _, solved = small_course(real, places)
+    course.hand_in("student_01", SMALL, solved)
+    course.run("grade")
+    before = contents(real)
+
+    for students in (3, 2):
+        course.run("demo", "--students", str(students))
+        assert len(list(real.glob("demo/feedback/*/*/*.html"))) == students
+    generated = contents(real / "demo")
+    assert contents(real) == before | generated
+
+    (real / "demo/GENERATED.txt").unlink()
+    assert "left alone" in course.run("demo", status=2).stderr
+    assert (real / "demo/gradebook.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "advice"),
+    [
+        ("grde", ".", "did you mean `grade`?"),
+        ("grade --forse", ".", "--forse is not understood"),
+        ("demo --students none", ".", "not a whole number"),
+        ("init", ".", "DIR"),
+        ("init nbgrader_config.py", ".", "is a file"),
+        ("lab", "source", "run this in"),
+        ("grade", "..", "`kmeans-course init DIR`"),
+        ("demo sms", ".", "did you mean sums?"),
+        ("bundle --solutions 99", ".", "there are: sums."),
+        ("bundle --output week.tar", ".", "ends in .zip"),
+        ("check absent.ipynb", ".", "no notebook at absent.ipynb"),
+    ],
+)
+def test_a_slip_gets_one_sentence(tmp_path, words, folder, advice):
+    course, _, _ = small_course(tmp_path / "course")
+    before = contents(tmp_path)
+    done = course.run(*words.split(), cwd=course.root / folder, status=2)
+    (sentence,) = (done.stdout + done.stderr).splitlines()
+    assert advice in sentence
+    assert contents(tmp_path) == before
