@@ -112,13 +112,15 @@ def _in_data(ax: Any, transform: Any, positions: Any) -> np.ndarray:
 
 
 def _marks_of(ax: Any, artist: Any) -> Iterator[_Marks]:
-    from matplotlib.collections import PathCollection
+    from matplotlib.collections import PatchCollection, PathCollection
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
     from matplotlib.text import Text
 
     if isinstance(artist, PathCollection) and artist.get_paths():
         yield _scattered(ax, artist)
+    elif isinstance(artist, PatchCollection):
+        yield from _collected_patches(ax, artist)
     elif isinstance(artist, Line2D):
         yield from _plotted(ax, artist)
     elif isinstance(artist, Patch):
@@ -136,6 +138,23 @@ def _scattered(ax: Any, collection: Any) -> _Marks:
     return _Marks(positions, "marker", shape, sizes, collection.get_facecolor(), edges)
 
 
+def _collected_patches(ax: Any, collection: Any) -> Iterator[_Marks]:
+    """A collection keeps its patches' outlines but not their classes, so shapes go by outline."""
+    collection.update_scalarmappable()
+    paths, transform = collection.get_paths(), collection.get_transform()
+    edges = collection.get_edgecolor() if np.any(collection.get_linewidth()) else NO_COLOR
+    faces, edges = (np.resize(c, (len(paths), 4)) for c in (collection.get_facecolor(), edges))
+    for path, face, edge in zip(paths, faces, edges, strict=True):
+        # An outline's last vertex only closes it, and a circle's repeats the first as well.
+        corners = path.vertices[:-1]
+        if np.abs(corners[0] - corners[-1]).max() <= 1e-6 * np.ptp(corners, axis=0).max():
+            corners = corners[:-1]
+        middle = corners.mean(axis=0)
+        width = max(path.get_extents(transform).size) * 72 / ax.figure.dpi
+        shape = f"outline of {len(corners)} points"
+        yield _Marks(_in_data(ax, transform, middle), "patch", shape, width, face, edge)
+
+
 def _plotted(ax: Any, line: Any) -> Iterator[_Marks]:
     from matplotlib.colors import to_rgba
     from matplotlib.markers import MarkerStyle
@@ -149,8 +168,19 @@ def _plotted(ax: Any, line: Any) -> Iterator[_Marks]:
     edge = edge if line.get_markeredgewidth() else NO_COLOR
     # A cross is all edge. `scatter` calls that colour its face, and so do we.
     face = face if style.is_filled() or line.get_marker() == "," else edge
-    positions = _in_data(ax, line.get_transform(), line.get_xydata())
+    positions = _in_data(ax, line.get_transform(), _marked_places(ax, line))
     yield _Marks(positions, "marker", shape, width * line.get_markersize(), face, edge)
+
+
+def _marked_places(ax: Any, line: Any) -> np.ndarray:
+    from matplotlib import lines
+    from matplotlib.path import Path
+
+    if line.get_markevery() is None:
+        return line.get_xydata()
+    # `markevery` has many forms, and matplotlib's own reading of them has no public name.
+    thin = vars(lines)["_mark_every_path"]
+    return thin(line.get_markevery(), Path(line.get_xydata()), line.get_transform(), ax).vertices
 
 
 def _patch(ax: Any, patch: Any) -> _Marks:

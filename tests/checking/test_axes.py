@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, RegularPolygon
+from matplotlib.patches import Circle, Rectangle, RegularPolygon
 
 from kmeans_course.checking.axes import describe_axes
 
@@ -92,6 +92,30 @@ def test_lines_are_not_marks(draw):
     seen = described(draw)
     assert len(seen["positions"]) == 0
     np.testing.assert_allclose(seen["segments"], [SPOTS[:2], SPOTS[1:]])
+
+
+def test_a_collection_of_patches_is_seen_patch_by_patch():
+    patches = [
+        Circle(SPOTS[0], 0.5),
+        RegularPolygon(SPOTS[1], 3),
+        Rectangle(SPOTS[2] - 0.5, 1, 1),
+        Circle((2, 2), 0.5),
+    ]
+    collection = PatchCollection(patches, facecolors=["r", "b", "r", "none"], linewidths=0)
+    seen = described(lambda ax: (ax.set(xlim=(-9, 9), ylim=(-9, 9)), ax.add_collection(collection)))
+    np.testing.assert_allclose(seen["positions"], SPOTS)
+    np.testing.assert_allclose(seen["colors"], [RED, [0, 0, 1], RED])
+    np.testing.assert_allclose(seen["unseen"], [[2, 2]])
+    assert len(set(seen["shapes"])) == 3
+
+
+@pytest.mark.parametrize(
+    ("markevery", "rows"),
+    [(1, [0, 1, 2]), (2, [0, 2]), ((1, 2), [1]), ([2], [2]), (slice(2), [0, 1]), (1e-3, [0, 1, 2])],
+)
+def test_markevery_leaves_points_unmarked(markevery, rows):
+    seen = described(lambda ax: ax.plot(X, Y, "o", markevery=markevery))
+    np.testing.assert_allclose(seen["positions"], SPOTS[rows])
 
 
 def test_marks_are_listed_from_the_bottom_up():
