@@ -41,7 +41,7 @@ VISIBLE = [
     on_a_line("at first every point goes to centre 0", [0.0, 1, 3, 12], [11.0, 16]),
     # The far pair adds so much to the cost that the others' moves hardly show in it.
     on_a_line("labels change while the cost hardly falls", [0, 3, 4, 7, 12, 2e3, 4e3], [0, 3, 3e3]),
-    on_a_line("tiny values", [0, 1e-10, 3e-10, 9e-10], [0, 1e-10]),
+    on_a_line("tiny values", [0, 1e-13, 3e-13, 9e-13], [0, 1e-13]),
     on_a_line("huge values", [0, 1e12, 3e12, 9e12], [0, 1e12]),
     on_a_line("far from the origin", [10000.1, 10000.2, 10000.9, 10002.6], [10000.1, 10000.2]),
     from_first_rows("a long run", np.sort(100 * points(465, 30, 1), axis=0).round(), 5),

@@ -43,7 +43,7 @@ exercise = Exercise(
             [[0], [1], [4], [9]],
         ),
         case("one centre", [[1.0, 2], [3, 4], [5, 0]], [[2.0, 2]]),
-        case("one point, tiny values", [[3e-9]], [[9e-9], [2e-9], [5e-9]]),
+        case("one point, tiny values", [[-3e-11]], [[3e-11], [-2e-11], [-5e-11]]),
         case("huge values", [[1e12], [9e12], [4e12]], [[8e12], [2e12]]),
         case("far from the origin", [[9001.0], [9002], [9004]], [[9002.9], [9001.2]]),
         case("a tie: either label is right for point 1", [[0], [3], [7]], [[1], [5]]),
@@ -216,3 +216,12 @@ def manhattan(X: Array, centers: Array) -> Array:
 def keeps_both_sides_of_a_tie(X: Array, centers: Array) -> Array:
     table = np.asarray(squared_distances(X, centers))
     return np.where(table == table.min(axis=1, keepdims=True))[1]
+
+
+@exercise.mistake(
+    "Each point gets the last centre that beats centre 0, which need not be the nearest. "
+    "When you find a nearer centre, record its distance as the smallest so far."
+)
+def compares_with_the_first(X: Array, centers: Array) -> Array:
+    table = np.asarray(squared_distances(X, centers))
+    return [max(np.flatnonzero(row < row[0]), default=0) for row in table]

@@ -33,6 +33,11 @@ def scripted(name: str, X: Array, *starts: list[int], secret: bool = True) -> Ca
     return Case(name, args, secret=secret, script=script)
 
 
+def ten_by_default(X: Array, start: float) -> Case:
+    script = {"codebook_initialization": [np.array([[start]])]}
+    return Case("ten runs when n_runs is left out", {"data": table(X), "Q": 1}, script=script)
+
+
 def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Case:
     return Case(name, {"data": data, "Q": Q, "n_runs": n_runs}, judge=judge)
 
@@ -58,11 +63,7 @@ exercise = Exercise(
         scripted("the second of two runs is the best", LINE, FAIR, GOOD),
         scripted("tiny values, and the best run in the middle", LINE / 1e7, POOR, FAIR, POOR),
         scripted("huge values, and a single run", LINE * 1e12, FAIR),
-        Case(
-            "ten runs when n_runs is left out",
-            {"data": table([[1], [5]]), "Q": 1},
-            script={"codebook_initialization": [np.array([[3.0]])]},
-        ),
+        ten_by_default([[1], [5]], 3.0),
         unscripted(
             "two centroids, drawn by your codebook_initialization",
             table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
@@ -76,6 +77,7 @@ exercise = Exercise(
         scripted("the best run comes in the middle", CLOUD, SECOND, BEST, WORST),
         scripted("the best run comes last", CLOUD, SECOND, WORST, BEST),
         scripted("a single run", CLOUD, WORST),
+        ten_by_default([[6], [6]], 6.0),
         scripted("tiny values", CLOUD / 1e7, WORST, SECOND),
         scripted("huge values", CLOUD * 1e12, WORST, SECOND),
         unscripted(
@@ -214,4 +216,22 @@ def compares_with_the_previous(data: Array, Q: int, n_runs: int = 10) -> Array:
         if result[2][-1] < to_beat:
             best = result
         to_beat = result[2][-1]
+    return best
+
+
+@exercise.mistake("When `n_runs` is left out, make ten runs. Keep `n_runs=10` in the `def` line.")
+def five_by_default(data: Array, Q: int, n_runs: int = 5) -> Array:
+    starts = [codebook_initialization(data, Q) for _ in range(n_runs)]
+    return min((kmeans_algorithm(data, start) for start in starts), key=lambda run: run[2][-1])
+
+
+@exercise.mistake(
+    "With huge errors no run is ever the best so far, so there is none to return. Does your "
+    "lowest error start at a big number? Start at infinity, `np.inf`."
+)
+def never_names_a_best(data: Array, Q: int, n_runs: int = 10) -> Array:
+    record = 1e10
+    for _ in range(n_runs):
+        if (run := kmeans_algorithm(data, codebook_initialization(data, Q)))[2][-1] < record:
+            record, best = run[2][-1], run
     return best

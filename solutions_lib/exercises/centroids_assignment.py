@@ -163,3 +163,15 @@ def adds_a_column(data: Array, centroids: Array) -> Array:
     squares = pd.DataFrame(((data.to_numpy()[:, None] - centroids) ** 2).sum(axis=2))
     data["group"] = squares.idxmin(axis=1).to_numpy()
     return data["group"].to_numpy()
+
+
+@exercise.mistake(
+    "A DataFrame cannot be indexed like an array. Begin with `data.to_numpy()`, and work on that."
+)
+def indexes_the_table(data: Array, centroids: Array) -> Array:
+    return ((data[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+
+
+@exercise.mistake("Only four features count in your distances. Other tables have more than iris.")
+def uses_four_features(data: Array, centroids: Array) -> Array:
+    return ((data.to_numpy()[:, None, :4] - centroids[:, :4]) ** 2).sum(axis=2).argmin(axis=1)

@@ -188,3 +188,22 @@ def leaves_out_the_last_groups(group_labels: Array, true_labels: Array) -> Array
         partner = dict(zip(np.unique(group_labels), order, strict=False))
         shares.append(np.mean(np.array([partner.get(g, -1) for g in group_labels]) == true_labels))
     return max(shares)
+
+
+@exercise.mistake(
+    "With fewer groups than species, your groups are only ever matched to the first species. "
+    "Any of the species may be the ones that are left out."
+)
+def leaves_out_the_last_species(group_labels: Array, true_labels: Array) -> Array:
+    import itertools
+
+    orders = itertools.permutations(range(group_labels.max() + 1))
+    return max(np.mean(np.take(order, group_labels) == true_labels) for order in orders)
+
+
+@exercise.mistake("Your matchings have room for three groups only. Labels go up to 5.")
+def has_room_for_three(group_labels: Array, true_labels: Array) -> Array:
+    import itertools
+
+    renamings = np.array(list(itertools.permutations(range(3))))
+    return max(np.mean(new[group_labels] == true_labels) for new in renamings)

@@ -33,8 +33,10 @@ exercise = Exercise(
             [[0.0, 1], [8, 0], [2, 6], [6, 2], [7, 9], [1, 2], [4, 6]],
             [1, 0, 1, 0, 2, 1, 1],
         ),
-        example("integers whose means are not whole", [[1], [2], [7], [10], [4]], [0, 0, 2, 2, 1]),
-        example("one cluster, tiny values", [[1e-7, 2e-7, 0], [2e-7, 6e-7, 4e-7]], [0, 0]),
+        example(
+            "integers whose means are not whole", [[-1], [-2], [7], [10], [4]], [0, 0, 2, 2, 1]
+        ),
+        example("one cluster, tiny values", [[1e-14, 2e-14, 0], [2e-14, 6e-14, 4e-14]], [0, 0]),
         example(
             "four clusters far from the origin",
             [[9001.0, 9002], [9003, 9000], [9004, 9007], [9002, 9002], [9008, 9001]],
@@ -166,3 +168,29 @@ def returns_inside_the_loop(X: Array, labels: Array, k: int) -> Array:
 @exercise.mistake("Rows and columns are swapped. The result needs one row per cluster.")
 def transposed(X: Array, labels: Array, k: int) -> Array:
     return [np.bincount(labels, column) / np.bincount(labels) for column in X.T]
+
+
+@exercise.mistake(
+    "Each sum was divided by n / k, as if the clusters were of equal size. "
+    "Count each cluster's own points."
+)
+def assumes_equal_sizes(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].sum(axis=0) * k / len(X) for j in range(k)])
+
+
+@exercise.mistake(
+    "Each mean takes in the points of the clusters before it. Start the sum and the count "
+    "afresh for each cluster."
+)
+def never_resets(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels <= j].mean(axis=0) for j in range(k)])
+
+
+@exercise.mistake("Your code assumes two features. It has to use all d columns, whatever d is.")
+def names_two_columns(X: Array, labels: Array, k: int) -> Array:
+    return [[X[labels == j, 0].mean(), X[labels == j, 1].mean()] for j in range(k)]
+
+
+@exercise.mistake("Tiny means come out as 0. Do not round: how small is small depends on the unit.")
+def rounds(X: Array, labels: Array, k: int) -> Array:
+    return np.round([X[labels == j].mean(axis=0) for j in range(k)], 8)

@@ -57,8 +57,8 @@ exercise = Exercise(
             3,
             THREE_OF_FOUR,
         ),
-        valid("one centroid, and an index that repeats", table([[4.0], [6], [9]], [7, 7, 7]), 1),
-        valid("tiny values, each one twice", table([[j / 1e7] for j in range(1, 7)] * 2), 6, 6),
+        valid("one centroid, and an index that repeats", table([[-4.0], [-6], [-9]], [7, 7, 7]), 1),
+        valid("tiny values, each one twice", table([[j / 1e14] for j in range(1, 7)] * 2), 6, 6),
         valid("far from the origin", table([[10000.5, 1], [10001.5, 3], [10002.5, 2]]), 1),
     ],
     # Each case is one that a wrong draw nearly always passes or nearly always fails, so that its
@@ -198,3 +198,11 @@ def by_index_label(data: Array, Q: int) -> Array:
 )
 def looks_up_in_the_full_table(data: Array, Q: int) -> Array:
     return data.to_numpy()[np.random.permutation(len(data.drop_duplicates()))[:Q]]
+
+
+@exercise.mistake(
+    "An observation that is repeated is never drawn. Keep one copy of it: `keep=False` removes "
+    "them all."
+)
+def drops_every_copy(data: Array, Q: int) -> Array:
+    return data.drop_duplicates(keep=False).sample(Q).to_numpy()

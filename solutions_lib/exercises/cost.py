@@ -150,3 +150,28 @@ def subtracts_in_place(X: Array, labels: Array, centers: Array) -> Array:
 )
 def averages_everything(X: Array, labels: Array, centers: Array) -> Array:
     return np.mean((X - centers[labels]) ** 2)
+
+
+@exercise.mistake(
+    "You have one total per feature. Python's own `sum` adds up only the rows of a table; "
+    "`np.sum` adds up all its entries."
+)
+def adds_up_the_rows(X: Array, labels: Array, centers: Array) -> Array:
+    return sum((X - centers[labels]) ** 2)
+
+
+@exercise.mistake(
+    "Only the last cluster counts in your result. Does the loop add to the total, or replace it?"
+)
+def keeps_the_last_cluster(X: Array, labels: Array, centers: Array) -> Array:
+    for j, center in enumerate(centers):
+        total = ((X[labels == j] - center) ** 2).sum()
+    return total
+
+
+@exercise.mistake(
+    "All the differences were added up and the total was squared, so most of them cancel. "
+    "Square each difference, then add."
+)
+def squares_the_total(X: Array, labels: Array, centers: Array) -> Array:
+    return (X - centers[labels]).sum() ** 2

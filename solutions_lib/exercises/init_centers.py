@@ -33,9 +33,9 @@ exercise = Exercise(
     ],
     examples=[
         case("two rows out of four", [[0.5, 1, 2], [1, 0, 3], [2, 3, 1], [40, 70, 90]], 2, 200),
-        case("as many centres as points", [[1e-7, 5e-7], [2e-7, 3e-7], [6e-7, 4e-7]], 3, 12),
+        case("as many centres as points", [[1e-15, 5e-15], [2e-15, 3e-15], [6e-15, 4e-15]], 3, 12),
         case("integers; three rows are equal", [[9001], [9001], [9001], [9004], [9009]], 2, 100),
-        case("one centre", [[1.0, 2], [3, 4], [5, 7]], 1, 80),
+        case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 80),
         case("eight rows out of twenty-four", np.arange(24.0)[:, None], 8, 60),
         too_many("more centres than points", np.array([[1.0], [2]])),
     ],
@@ -99,7 +99,7 @@ def with_replacement_and_no_limit(X: Array, k: int, rng: np.random.Generator) ->
 
 @exercise.mistake(
     "When k > n your function returns, and should raise `ValueError`. "
-    "A slice that is too long raises nothing by itself."
+    "That takes the word `raise`: a slice that is too long raises nothing by itself."
 )
 def no_error(X: Array, k: int, rng: np.random.Generator) -> Array:
     return X[rng.permutation(len(X))[:k]]
@@ -113,8 +113,8 @@ def refuses_all_the_rows(X: Array, k: int, rng: np.random.Generator) -> Array:
 
 
 @exercise.mistake(
-    "You get the same rows whatever `rng` is. Draw from the generator that you are given, "
-    "and do not seed one of your own."
+    "You get the same rows whatever `rng` is. Draw from all n rows, with the generator that you "
+    "are given and not one that you seed yourself."
 )
 def seeds_its_own(X: Array, k: int, rng: np.random.Generator) -> Array:
     return X[np.random.default_rng(0).choice(len(X), k, replace=False)]

@@ -58,8 +58,8 @@ exercise = Exercise(
         ),
         case("every point starts in cluster 0", [[0.0], [1], [2], [9]], [[8.0], [12]]),
         case("cluster 1 loses its points", [[4.0], [6], [15], [17]], [[0.0], [11], [20]]),
-        case("one cluster", [[1.0, 2], [3, 8], [5, 2]], [[0.0, 0]]),
-        case("tiny values", [[0], [3e-12], [5e-12], [7e-12], [17e-12]], [[0], [4e-12]]),
+        case("one cluster", [[1.0, -2], [-3, 8], [5, -9]], [[0.0, 0]]),
+        case("tiny values", [[0], [3e-14], [5e-14], [7e-14], [17e-14]], [[0], [4e-14]]),
         case("far from the origin", [[50000], [50005], [50011], [50015]], [[49999.8], [50010]]),
         from_first_rows("a run of twenty-two iterations", np.arange(50)[:, None] ** 2, 5),
     ],
@@ -404,3 +404,25 @@ def records_centers(X: Array, centers: Array, max_iter: int = 100) -> Array:
         if len(history) > 1 and np.array_equal(*history[-2:]):
             break
     return centers, labels, history
+
+
+@exercise.mistake(
+    "When `max_iter` ends the run, your function returns nothing. It needs a `return` after the "
+    "loop too."
+)
+def returns_only_on_a_repeat(X: Array, centers: Array, max_iter: int = 100) -> Array:
+    history: list[Array] = []
+    for _ in range(max_iter):
+        history += [assign_clusters(X, centers)]
+        centers = update_centers(X, history[-1], centers)
+        if len(history) > 1 and (history[-1] == history[-2]).all():
+            return centers, history[-1], history
+
+
+@exercise.mistake(
+    "Your second iteration does not start from the first one's new centres. `update_centers` "
+    "returns them: are they what the next assignment receives?"
+)
+def assigns_to_the_start(X: Array, centers: Array, max_iter: int = 100) -> Array:
+    history = [assign_clusters(X, centers) for _ in range(min(max_iter, 2))]
+    return update_centers(X, history[-1], centers), history[-1], history

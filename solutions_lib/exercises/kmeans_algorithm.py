@@ -1,7 +1,11 @@
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.codebooks import same_run
+from kmeans_course.checking.values import as_parts
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.centroids_assignment import centroids_assignment
 from solutions_lib.exercises.centroids_update import centroids_update
@@ -30,6 +34,18 @@ def case(start: Start, weight: float = 1, index: Array = None) -> Case:
     return Case(start.name, args, weight, start.secret)
 
 
+def whatever_the_count(case: Case, expected: Any, received: Any) -> None:
+    same_run(case, expected, (*as_parts(received, 4)[:3], expected[3]))
+
+
+# Found by search: few points, yet E falls by over 0.1% for 54 iterations. A run of over 100 takes
+# so many more that a right answer in slow pandas loops could be taken for an endless one.
+_CRAWL = np.column_stack([
+    [-9313, -3846, 472, -8299, -6523, -7532, 2126, -5572, 4157, -3930, 7428, -1979, 141, -807,
+     1493, -1105, 3615, 1569, -3920, 314, 974, 9238, 8551, -496],
+    [5240, 188, -2808, 5973, 6489, 7378, -1003, -9686, -3184, 2767, -4160, 210, -1134, -1124,
+     -3893, -825, -1252, -2592, -9457, -2160, -1777, -8776, 9959, -1412],
+])  # fmt: skip
 _CORNERS = whole_points(1, 3, 4)
 
 exercise = Exercise(
@@ -47,13 +63,16 @@ exercise = Exercise(
         *map(case, VISIBLE[:-1]),
         case(on_a_line("E falls by 0.26%, then by 0.08%", [0, 3, 4, 7, 12, 400, 600], [0, 3, 500])),
         case(on_a_line("E falls by just over 0.1% of its new value", [-100, 100], [3.163])),
+        case(on_a_line("E falls by just under 0.1%", [-100, 100], [3.16])),
         case(on_a_line("E is 0 at once", [2.0, 7, 2], [7.0, 2])),
         case(on_a_line("E reaches 0", [2.0, 7, 2], [9.0, 1])),
         case(on_a_line("an odd index", [1.0, 8, 2, 11], [3.0, 7]), index=[7, 7, 0, 3]),
-        case(VISIBLE[-1]),
+        case(from_first_rows("a long run", _CRAWL, 5)),
     ],
     cases=[
-        *map(case, HIDDEN),
+        *map(case, HIDDEN[:2]),
+        # A right run that is miscounted keeps most of its marks.
+        *(replace(case(start), judge=whatever_the_count) for start in HIDDEN[2:]),
         case(
             on_a_line("stops while E is still falling", [0, 3, 5, 8, 15, 400, 600], [0, 3, 500]), 3
         ),
@@ -252,3 +271,32 @@ def takes_small_for_zero(data: Array, centroids: Array) -> Array:
         if np.isclose(log[-1], 0) or (log[:-1] and log[-2] / log[-1] - 1 <= 1e-3):
             return book, members, log, len(log)
         book = centroids_update(data, book, members)
+
+
+@exercise.mistake(
+    "Your loop gives up while E is still falling. Put no cap on its iterations: only the two "
+    "tests on E may end it."
+)
+def with_a_cap(data: Array, centroids: Array) -> Array:
+    falls = [np.inf]
+    for _ in range(15):
+        groups = centroids_assignment(data, centroids)
+        falls.append(quantification_error(data, centroids, groups))
+        if not falls[-1] or falls[-2] <= 1.001 * falls[-1]:
+            break
+        centroids = centroids_update(data, centroids, groups)
+    return centroids, groups, falls[1:], len(falls) - 1
+
+
+@exercise.mistake(
+    "Your loop stops when E falls by 1%, and the rule says 0.1%. That is `1e-3` or `0.001`; "
+    "`10e-3` is ten times as much."
+)
+def stops_at_one_percent(data: Array, centroids: Array) -> Array:
+    seen = [np.inf]
+    while True:
+        cells = centroids_assignment(data, centroids)
+        seen += [quantification_error(data, centroids, cells)]
+        if seen[-1] == 0 or seen[-2] / seen[-1] - 1 <= 10e-3:
+            return centroids, cells, seen[1:], len(seen) - 1
+        centroids = centroids_update(data, centroids, cells)

@@ -1,6 +1,10 @@
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.values import alike, require_close
 from kmeans_course.given import assign_clusters, update_centers
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.cost import GIVEN, cost
@@ -26,9 +30,23 @@ def case(start: Start) -> Case:
     return Case(start.name, {"X": start.X, "centers": start.centers}, secret=start.secret)
 
 
+def with_or_without_the_repeat(case: Case, expected: Any, received: Any) -> None:
+    if not alike(expected[:-1], received):
+        require_close(expected, received)
+
+
 def capped(name: str, start: Start, max_iter: int) -> Case:
     return Case(name, {"X": start.X, "centers": start.centers, "max_iter": max_iter})
 
+
+_COUNT_ASIDE = (
+    "four features, as the flowers have",
+    "more clusters and more features",
+    "integer data and centres",
+    "a centre that gets no points",
+    "repeated points",
+    "huge values",
+)
 
 exercise = Exercise(
     kmeans_costs,
@@ -47,7 +65,13 @@ exercise = Exercise(
         *map(case, VISIBLE[1:]),
     ],
     cases=[
-        *map(case, HIDDEN),
+        *(case(start) for start in HIDDEN if start.name not in _COUNT_ASIDE),
+        # A right run that only leaves out the repeat's cost keeps about half its marks.
+        *(
+            replace(case(start), judge=with_or_without_the_repeat)
+            for start in HIDDEN
+            if start.name in _COUNT_ASIDE
+        ),
         capped("max_iter is 1", HIDDEN[0], 1),
         capped("max_iter stops a run early", HIDDEN[1], 3),
         capped("max_iter stops a long run early", HIDDEN[-1], 12),

@@ -169,3 +169,14 @@ def seeds_its_own(centers: Array, n_per_cluster: int, rng: np.random.Generator) 
 def two_features(centers: Array, n_per_cluster: int, rng: np.random.Generator) -> Array:
     X = np.vstack([center + rng.normal(size=(n_per_cluster, 2)) for center in centers])
     return X, np.repeat(np.arange(len(centers)), n_per_cluster)
+
+
+@exercise.mistake("The two parts of the result are in the wrong order. Return `X, labels`.")
+def labels_first(centers: Array, n_per_cluster: int, rng: np.random.Generator) -> Array:
+    labels = np.repeat(np.arange(len(centers)), n_per_cluster)
+    return labels, rng.normal(centers[labels])
+
+
+@exercise.mistake("Return two things, the points and their labels: `return X, labels`.")
+def no_labels(centers: Array, n_per_cluster: int, rng: np.random.Generator) -> Array:
+    return rng.normal(np.repeat(centers, n_per_cluster, axis=0))

@@ -118,6 +118,16 @@ def with_spokes_and_numbers(X: Array, labels: Array, centers: Array, ax: Any) ->
         ax.annotate(str(j), center[:2])
 
 
+@exercise.right
+def with_a_collection_of_discs(X: Array, labels: Array, centers: Array, ax: Any) -> None:
+    from matplotlib.collections import PatchCollection
+    from matplotlib.patches import Circle
+
+    ax.scatter(*X.T[:2], c=labels, cmap="tab10")
+    radius = np.ptp(X[:, 0]) / 30
+    ax.add_collection(PatchCollection([Circle(c[:2], radius) for c in centers], color="black"))
+
+
 @exercise.mistake(
     "Nothing was drawn on `ax`. `plt.scatter` draws on whichever axes are current, and "
     "`plt.subplots` makes new ones: call the methods of the `ax` that you are given."
@@ -185,8 +195,8 @@ def runs_out_of_colors(X: Array, labels: Array, centers: Array, ax: Any) -> None
 
 
 @exercise.mistake(
-    "Points far from the origin are drawn but cannot be seen. If you set the axes' limits, "
-    "leave them to matplotlib."
+    "Points far from the origin are drawn but cannot be seen. Did you set the axes' limits? "
+    "Leave them to matplotlib."
 )
 def fixed_limits(X: Array, labels: Array, centers: Array, ax: Any) -> None:
     ax.scatter(X[:, 0], X[:, 1], c=labels)
@@ -201,4 +211,22 @@ def fixed_limits(X: Array, labels: Array, centers: Array, ax: Any) -> None:
 def a_color_per_point(X: Array, labels: Array, centers: Array, ax: Any) -> None:
     for i, point in enumerate(X):
         ax.scatter(point[0], point[1], color=f"C{i}")
+    ax.scatter(centers[:, 0], centers[:, 1], marker="*")
+
+
+@exercise.mistake(
+    "Your markers are not where the points are. `ax.scatter` takes all the horizontal "
+    "coordinates, then all the vertical ones: two columns of `X`, not two rows."
+)
+def draws_two_rows(X: Array, labels: Array, centers: Array, ax: Any) -> None:
+    ax.scatter(X[0], X[1])
+
+
+@exercise.mistake(
+    "With ten clusters, some points are not drawn. Does your loop cover all `len(centers)` "
+    "clusters, or does it end with a short list of colours?"
+)
+def draws_three_clusters(X: Array, labels: Array, centers: Array, ax: Any) -> None:
+    for j, color in enumerate("rgb"):
+        ax.scatter(X[labels == j, 0], X[labels == j, 1], color=color)
     ax.scatter(centers[:, 0], centers[:, 1], marker="*")

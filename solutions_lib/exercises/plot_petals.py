@@ -15,7 +15,10 @@ def plot_petals(data: Array, ax: Array) -> None:
 
 _FLOWERS = [[5.1, 3.5, 1.4, 0.2], [6.4, 3.2, 4.5, 1.5], [7.1, 3.0, 5.9, 2.1]]
 # Within the example's range, so that axis limits which pass the check do not cost marks later.
-_MANY = np.random.default_rng(0).uniform(np.min(_FLOWERS, 0), np.max(_FLOWERS, 0), (150, 4))
+_SHOWN, _MANY = np.random.default_rng(0).uniform(
+    np.min(_FLOWERS, 0), np.max(_FLOWERS, 0), (2, 150, 4)
+)
+_SHOWN[:3] = _FLOWERS
 
 # Making axes is slow, so each case covers several things.
 exercise = Exercise(
@@ -30,7 +33,10 @@ exercise = Exercise(
         "`ax.set_xlabel` and `ax.set_ylabel` name the axes.",
     ],
     examples=[
-        Case("three flowers with an odd index", {"data": table(_FLOWERS, [8, 3, 8]), "ax": AX})
+        Case(
+            "150 generated flowers, with an index that repeats",
+            {"data": table(_SHOWN.round(2), np.arange(150) // 3 + 8), "ax": AX},
+        )
     ],
     cases=[
         Case(
@@ -132,3 +138,9 @@ def swaps_the_labels(data: Array, ax: Array) -> None:
 def labels_x_and_y(data: Array, ax: Array) -> None:
     ax.scatter(data["Petal_Length"], data["Petal_Width"])
     ax.set(xlabel="x", ylabel="y")
+
+
+@exercise.mistake("Only some of the flowers are drawn. Every row of `data` needs its marker.")
+def draws_one_species(data: Array, ax: Array) -> None:
+    ax.scatter(data.iloc[:50, 2], data.iloc[:50, 3])
+    ax.set(xlabel="petal length", ylabel="petal width")

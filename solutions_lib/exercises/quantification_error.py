@@ -113,3 +113,11 @@ def by_index_label(data: Array, centroids: Array, group_labels: Array) -> Array:
 )
 def one_per_feature(data: Array, centroids: Array, group_labels: Array) -> Array:
     return ((data - centroids[group_labels]) ** 2).mean()
+
+
+@exercise.mistake(
+    "You summed over the observations and averaged over the features. It is the other way round: "
+    "a DataFrame's `sum()` runs down the columns unless you give `axis=1`."
+)
+def sums_down_the_columns(data: Array, centroids: Array, group_labels: Array) -> Array:
+    return ((data - centroids[group_labels]) ** 2).sum().mean()

@@ -41,7 +41,7 @@ exercise = Exercise(
             "points shared between clusters",
             {
                 "X": np.array([[0], [3], [5]]),
-                "R": np.array([[1, 0], [0.25, 0.75], [0.001, 0.999]]),
+                "R": np.array([[1, 0], [0.25, 0.75], [0.0004, 0.9996]]),
                 "centers": np.array([[1], [6]]),
             },
         ),

@@ -31,8 +31,8 @@ exercise = Exercise(
             [[0.0, 0], [1, 2], [5, 7]],
         ),
         case("integer points, three features, one centre", [[1, 2, 3], [4, 0, 7]], [[0.5, 1, 2]]),
-        case("integer centres, one feature", [[0.5], [2.5], [7]], [[1], [4]]),
-        case("one point, tiny values", [[1e-6, 2e-6]], [[0, 0], [4e-6, 6e-6], [1e-6, 5e-6]]),
+        case("integer centres, one feature", [[-0.5], [2.5], [7]], [[-1], [4]]),
+        case("one point, tiny values", [[1e-9, 2e-9]], [[0, 0], [4e-9, 6e-9], [1e-9, 5e-9]]),
         case("far from the origin", [[9001.1], [9002.3], [9004.7]], [[9000.2], [9003.9]]),
     ],
     cases=[
@@ -154,4 +154,20 @@ def truncates(X: Array, centers: Array) -> Array:
 def overwrites_the_total(X: Array, centers: Array) -> Array:
     for feature in range(X.shape[1]):
         table = (X[:, None, feature] - centers[:, feature]) ** 2
+    return table
+
+
+@exercise.mistake("In Python `^` is not a power. A square is written `** 2`.")
+def squares_with_a_caret(X: Array, centers: Array) -> Array:
+    return ((X[:, None] - centers) ^ 2).sum(axis=2)
+
+
+@exercise.mistake(
+    "Every row holds the last point's distances. `[row] * n` is the same list n times, so "
+    "writing to one row writes to all: start from `np.zeros((n, k))`."
+)
+def repeats_one_list(X: Array, centers: Array) -> Array:
+    table = [[0.0] * len(centers)] * len(X)
+    for i, point in enumerate(X):
+        table[i][:] = ((point - centers) ** 2).sum(axis=1)
     return table

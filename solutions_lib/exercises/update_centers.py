@@ -48,15 +48,15 @@ exercise = Exercise(
         ),
         case(
             "integers, one feature, the first and last clusters empty",
-            [[1], [2], [7], [10], [6]],
+            [[-1], [-2], [7], [10], [6]],
             [1, 1, 2, 2, 2],
             [[-5], [3], [8], [20]],
         ),
         case(
             "tiny values, and a cluster whose only point is at the origin",
-            [[0, 0, 0], [1e-7, 2e-7, 4e-7], [2e-7, 2e-7, 0], [3e-7, 5e-7, 2e-7]],
+            [[0, 0, 0], [1e-14, 2e-14, 4e-14], [2e-14, 2e-14, 0], [3e-14, 5e-14, 2e-14]],
             [1, 0, 0, 0],
-            [[1e-7, 1e-7, 1e-7], [2e-7, 0, 3e-7]],
+            [[1e-14, 1e-14, 1e-14], [2e-14, 0, 3e-14]],
         ),
         case("one cluster, far from the origin", [[9001.0], [9002], [9006]], [0, 0, 0], [[9000.0]]),
     ],
@@ -226,3 +226,12 @@ def starts_from_zeros_like(X: Array, labels: Array, centers: Array) -> Array:
     for j in np.unique(labels):
         moved[j] = X[labels == j].mean(axis=0)
     return moved
+
+
+@exercise.mistake(
+    "A cluster with exactly one point kept its old centre. One point has a mean: only a cluster "
+    "with none keeps its centre."
+)
+def needs_two_points(X: Array, labels: Array, centers: Array) -> Array:
+    groups = [X[labels == j] for j in range(len(centers))]
+    return [rows.mean(axis=0) if len(rows) > 1 else centers[j] for j, rows in enumerate(groups)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from kmeans_course.checking.cases import Case, Complaint, by_properties
 from kmeans_course.checking.values import as_array, as_parts
+from kmeans_course.checking.wording import naming_parts
 
 # Each test below fails a right answer with probability under 2 exp(-22) = 5.6e-10: by the Gaussian
 # tail bound (means, correlations), Laurent and Massart's (variances) and Hoeffding's (shares).
@@ -18,6 +19,7 @@ FEWEST_POINTS = 50
 
 
 @by_properties
+@naming_parts("X", "labels")
 def gaussian_clouds(case: Case, expected: None, received: Any) -> None:
     centers, size, _ = case.args.values()
     clouds = _clouds(received, len(centers), size, centers.shape[1])
@@ -35,6 +37,7 @@ def gaussian_clouds(case: Case, expected: None, received: Any) -> None:
 
 
 @by_properties
+@naming_parts("X", "labels")
 def new_clouds_each_time(case: Case, expected: None, received: list[Any]) -> None:
     for result in received:
         gaussian_clouds(case, expected, result)
@@ -46,6 +49,8 @@ def _clouds(received: Any, k: int, size: int, d: int) -> np.ndarray:
     """The points as a (k, size, d) array, grouped by label."""
     X, labels = as_parts(received, 2)
     X = as_array(X, what="`X`")
+    if X.ndim == 1 and as_array(labels, what="`labels`").ndim == 2:
+        raise Complaint("order", "The first part of the result should be the points.")
     if X.shape == (k, size, d):
         raise Complaint("unstacked", f"`X` has shape {X.shape}, and should have {(k * size, d)}.")
     X = as_array(X, (k * size, d), "`X`")

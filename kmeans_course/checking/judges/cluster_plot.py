@@ -26,8 +26,7 @@ def points_in_place(case: Case, expected: None, axes: Axes) -> None:
         axes["positions"][~placed], np.array(axes["kinds"])[~placed], strict=True
     ):
         if kind == "marker":
-            where = _show(position)
-            raise Complaint("stray", f"The marker at {where} is neither a point nor a centre.")
+            raise Complaint("stray", f"There is a marker at {_show(position)}, where none belongs.")
 
 
 @by_properties
@@ -79,8 +78,12 @@ def _point_marks(case: Case, axes: Axes) -> np.ndarray:
         raise Complaint("joined", f"{text} A line alone does not mark a point.")
     if not len(positions):
         raise Complaint("empty", "Nothing can be seen on `ax`.")
-    swapped = _meets(case, X, positions[:, ::-1]).any(axis=1).all()
-    raise Complaint("swapped" if swapped else "no point", text)
+    if _meets(case, X, positions[:, ::-1]).any(axis=1).all():
+        raise Complaint("swapped", text)
+    in_place = _meets(case, positions, np.vstack([X, case.args["centers"]])).any(axis=1).all()
+    if in_place and len(missing) < len(X):
+        raise Complaint("left out", f"{text} Points missing: {len(missing)} of {len(X)}.")
+    raise Complaint("no point", text)
 
 
 def _color_complaint(colors: np.ndarray, labels: np.ndarray) -> Complaint | None:

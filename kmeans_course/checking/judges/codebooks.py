@@ -5,9 +5,18 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.cases import Case, Complaint, by_properties
-from kmeans_course.checking.values import RELATIVE_TOLERANCE, as_array, as_parts, require_close
+from kmeans_course.checking.values import (
+    RELATIVE_TOLERANCE,
+    alike,
+    as_array,
+    as_parts,
+    require_close,
+)
+from kmeans_course.checking.wording import naming_parts
 
-RUN_PARTS = ("`new_centroids`", "`group_labels`", "`E_iter`", "`iteration`")
+RUN_NAMES = ("new_centroids", "group_labels", "E_iter", "iteration")
+RUN_PARTS = tuple(f"`{name}`" for name in RUN_NAMES)
+LONG_RUN = 10
 
 
 @by_properties
@@ -65,16 +74,22 @@ def _positions(wanted: np.ndarray, rows: np.ndarray) -> list[int]:
     return equal.argmax(axis=1).tolist()
 
 
+@naming_parts(*RUN_NAMES)
 def same_run(case: Case, expected: Any, received: Any) -> None:
     parts = as_parts(received, len(RUN_PARTS))
     errors, wanted = as_array(parts[2], what=RUN_PARTS[2]), len(expected[2])
     if errors.ndim == 1 and len(errors) != wanted:
-        raise Complaint("values", f"`E_iter` has length {len(errors)}, and should have {wanted}.")
+        text = f"`E_iter` has length {len(errors)}, and should have {wanted}."
+        if LONG_RUN <= len(errors) < wanted and alike(expected[2][: len(errors)], errors):
+            # Wherever a cap cuts a run, the mistake is the same.
+            raise Complaint("cut short", text, conclusive=True)
+        raise Complaint("values", text)
     for what, right, found in zip(RUN_PARTS, expected, parts, strict=True):
         require_close(right, found, what)
 
 
 @by_properties
+@naming_parts(*RUN_NAMES)
 def run_fits_the_call(case: Case, expected: None, received: Any) -> None:
     """Whatever its start, a run has Q centroids, a label per observation and an E per iteration."""
     centroids, labels, errors, iteration = as_parts(received, len(RUN_PARTS))

@@ -6,8 +6,12 @@ import numpy as np
 
 from kmeans_course.checking.cases import Case, Complaint
 from kmeans_course.checking.values import alike, as_array, as_parts
+from kmeans_course.checking.wording import naming_parts
+
+RUN_PARTS = ("centers", "labels", "history")
 
 
+@naming_parts(*RUN_PARTS)
 def same_ending(case: Case, expected: Any, received: Any) -> None:
     """The centres and labels are right, whatever the history holds."""
     centers, labels, _ = _parts(expected, received)
@@ -17,6 +21,7 @@ def same_ending(case: Case, expected: Any, received: Any) -> None:
         _complain("centers", "`centers` differs from what was expected.")
 
 
+@naming_parts(*RUN_PARTS)
 def same_run(case: Case, expected: Any, received: Any) -> None:
     centers, labels, history = _parts(expected, received)
     wanted = np.array(expected[2])
