@@ -31,18 +31,18 @@ c.Grader.sample_answers = "solutions_lib.hooks:sample_answers"
 
 # Run once before any submission. Import here whatever is slow to load or slow the first time.
 c.Grader.warm_up = """
-import matplotlib.pyplot as plt
 import numpy as np
 import scipy.cluster.vq
 from sklearn.cluster import KMeans
-from kmeans_course import datasets, given, photos, plots, samples
+from kmeans_course import datasets, given, photos, plots, samples, tables
+from kmeans_course.figures import choosing_k, compression, flowers, real_data, starts
 
-flowers, species = datasets.iris()
-model = KMeans(3, n_init=1).fit(flowers)
-given.update_centers(flowers, species, model.cluster_centers_)
-plots.show_clusters(flowers, species, model.cluster_centers_, alt="")
-plt.scatter(*flowers.to_numpy().T[:2], c=species)
-print(flowers.drop_duplicates().sample(3).groupby(np.arange(3)).mean())
+iris, species = datasets.iris()
+model = KMeans(3, n_init=1).fit(iris)
+given.update_centers(iris, species, model.cluster_centers_)
+plots.show_clusters(iris, species, model.cluster_centers_, alt="")
+iris.plot.scatter(0, 1, c=species)
+print(iris.drop_duplicates().sample(3).groupby(np.arange(3)).mean())
 """
 
 # Stock nbgrader's commands and Formgrader's buttons hand their work to the same grader.

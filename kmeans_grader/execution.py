@@ -15,6 +15,7 @@ from kmeans_grader.testplan import plan
 
 # After this many deaths, cells that no mark depends on are no longer run in full.
 _PATIENCE = 8
+_LEAST_SECONDS = 0.5
 
 
 class Execution:
@@ -28,7 +29,8 @@ class Execution:
         self._cells = [cell for cell in notebook.cells if self._is_run(cell)]
         self._extent = dict.fromkeys(self._cells, Extent.WHOLE)
         self._session: Session | None = None
-        self._deaths, self._seconds = 0, 0.0
+        self._deaths = 0
+        self._seconds = self._seconds_in_dead_cells = 0.0
         # As the student's process sent them: not yet safe to show.
         self.outputs: dict[Cell, Any] = {}
         self.causes: dict[Cell, str] = {}
@@ -42,22 +44,28 @@ class Execution:
 
     def session(self) -> Session:
         """A process that has run the whole notebook."""
-        while self._session is None or self._charged() > self._limits.total_seconds:
-            if self._charged() > self._limits.total_seconds or self._deaths > 5 * _PATIENCE:
+        limits = self._limits
+        while self._session is None or self._charged() > limits.total_seconds:
+            if self._charged() > limits.total_seconds or self._deaths > 5 * _PATIENCE:
                 raise Held("Its cells keep crashing or passing the time limit.")
-            if self._deaths >= _PATIENCE or self._seconds >= self._limits.notebook_seconds:
-                self._economise(Extent(min(1 + self._deaths // (2 * _PATIENCE), Extent.NOTHING)))
-            self._session = Session(self._parent, self._files, self._limits)
+            self._session = Session(self._parent, self._files, limits)
             if not self._run_cells(self._session):
+                self._deaths += 1
                 self.discard_session()
         return self._session
 
     def discard_session(self) -> None:
         if self._session:
             self._seconds += self._session.meter.charged
-            self._deaths += 1
             self._session.close()
             self._session = None
+
+    def start_afresh(self) -> None:
+        """The next process has seen no test, and saves the time of drawing the figures again."""
+        self.discard_session()
+        for cell in self._cells:
+            if cell.slot and not self._is_essential(cell):
+                self._extent[cell] = max(self._extent[cell], Extent.SETTINGS_AND_DEFINITIONS)
 
     def _charged(self) -> float:
         return self._seconds + (self._session.meter.charged if self._session else 0)
@@ -92,26 +100,34 @@ class Execution:
             if step["test"]:
                 continue
             seconds, whole = self._limits.cell_seconds, self._extent[cell] == Extent.WHOLE
+            before = session.meter.charged
+            left = self._limits.notebook_seconds - self._seconds_in_dead_cells - before
             if whole and not self._is_essential(cell):
-                seconds = min(seconds, max(self._limits.notebook_seconds - self._charged(), 0.5))
+                seconds = min(seconds, max(left, _LEAST_SECONDS))
             try:
                 with session.meter.allowing(seconds):
                     outputs, reached = _unpack(session.channel.receive())
             except Stopped as stop:
-                self.causes.setdefault(cell, str(stop))
-                self._extent[cell] = Extent(min(self._extent[cell] + 1, Extent.NOTHING))
+                spent = session.meter.charged - before
+                self._seconds_in_dead_cells += spent
+                self._demote(cell, str(stop), out_of_time=spent >= left)
                 return False
-            if whole:
-                self.outputs[cell] = self._within_limit(cell, outputs)
+            if whole and cell not in self.outputs:
+                self.outputs[cell] = self._within_limit(outputs)
                 self.limits_reached |= reached
-        if session.settle():
+        if session.has_cut_file():
             self.limits_reached.add("file")
         return True
 
-    def _within_limit(self, cell: Cell, outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _demote(self, cell: Cell, cause: str, out_of_time: bool) -> None:
+        self.causes.setdefault(cell, cause)
+        self._extent[cell] = Extent(min(self._extent[cell] + 1, Extent.NOTHING))
+        if out_of_time or self._deaths >= _PATIENCE:
+            self._economise(Extent(min(1 + self._deaths // (2 * _PATIENCE), Extent.NOTHING)))
+
+    def _within_limit(self, outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """The student's process caps its own output, but could have been told not to."""
-        others = (shown for other, shown in self.outputs.items() if other is not cell)
-        room = self._limits.output_mb * 2**20 - sum(map(_size, others))
+        room = self._limits.output_mb * 2**20 - sum(map(_size, self.outputs.values()))
         if _size(outputs) <= room:
             return outputs
         self.limits_reached.add("output")

@@ -5,8 +5,9 @@ import math
 import numbers
 import traceback
 import warnings
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from kmeans_grader import wire
@@ -30,6 +31,8 @@ class Score:
     detail: str = ""
     # May show a hidden test, so it is for the instructor only and never stored.
     error: str = ""
+    # Given the student's names, shows a failing example. See `_demonstrate`.
+    demonstrate: Callable[[dict[str, Any]], str] | None = None
 
 
 class NotDefined(NameError):
@@ -56,18 +59,20 @@ class _Unreachable(Exception):
 
 
 def score_tests(master: Master, execution: Execution, limits: Limits) -> dict[Slot, Score]:
-    namespace: dict[str, Any] = {"__name__": "__main__"}
+    tests, namespace = plan(master).tests, {"__name__": "__main__"}
     seed_global_generators()
-    scores = {}
-    for test in plan(master).tests:
-        # What a test prints may give a hidden case away.
-        with (
-            redirect_stdout(io.StringIO()),
-            redirect_stderr(io.StringIO()),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            scores[test.slot] = _score(test, master, namespace, execution, limits)
-    return scores
+    # What a test prints may give a hidden case away.
+    with (
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        scores = {test: _score(test, master, namespace, execution, limits) for test in tests}
+        if failed := [test for test in tests if scores[test].demonstrate]:
+            execution.start_afresh()
+        for test in failed:
+            scores[test] = _demonstrate(test, scores[test], master, execution, limits)
+    return {test.slot: score for test, score in scores.items()}
 
 
 def _score(
@@ -76,9 +81,10 @@ def _score(
     given, lost_sessions = list(test.given), 0
     while True:
         session, in_test = execution.session(), False
+        session.end_children()
         try:
-            with session.fork() as peer, session.meter.allowing(limits.test_seconds):
-                theirs = _fetch(peer, test, master)
+            with session.meter.allowing(limits.test_seconds):
+                theirs = _fetch(session.peer, test, master)
                 _bind(namespace, theirs, test.fetched)
                 while given:
                     with suppress(Exception):
@@ -86,17 +92,32 @@ def _score(
                 _bind(namespace, theirs, test.still_theirs)
                 in_test = True
                 return _run(test, namespace)
-        except _Unreachable:
-            if (lost_sessions := lost_sessions + 1) > 2:
-                raise Held(
-                    "Its process dies after the last cell, before it can be tested."
-                ) from None
+        except (_Unreachable, Stopped) as stop:
             execution.discard_session()
-        except Stopped as stop:
             if in_test:
                 return Score(0, f"Your code {stop}.", error=f"the code {stop}")
-            # It was a given cell's call that died. The test itself gets a new start.
-            execution.discard_session()
+            # The test itself has not begun, so it gets a new start.
+            if (lost_sessions := lost_sessions + 1) > len(test.given) + 2:
+                raise Held("Its process keeps dying before it can be tested.") from None
+
+
+def _demonstrate(
+    test: Test, score: Score, master: Master, execution: Execution, limits: Limits
+) -> Score:
+    """Add what the student's code does on a showable example.
+
+    This uses a process that was never sent a secret case, so nothing it says can repeat one.
+    """
+    assert score.demonstrate
+    try:
+        session = execution.session()
+        with session.meter.allowing(limits.test_seconds):
+            example = score.demonstrate(_fetch(session.peer, test, master))
+    except (Exception, Stopped):
+        # The mark stands without it.
+        execution.discard_session()
+        return score
+    return replace(score, detail=f"{example[:10_000]}\n\n{score.detail}".strip())
 
 
 def _fetch(peer: Peer, test: Test, master: Master) -> dict[str, Any]:
@@ -154,7 +175,8 @@ def _failure(test: Test, error: BaseException) -> Score:
         # Rounded down, so that a failure never shows as full marks.
         points = math.floor(round(credit * test.slot.points * 100, 6)) / 100
         diagnosis, detail = getattr(error, "diagnosis", ""), getattr(error, "detail", "")
-        return Score(points, str(diagnosis)[:2000], str(detail)[:10_000], summary)
+        demonstrate = getattr(error, "demonstrate", None)
+        return Score(points, str(diagnosis)[:2000], str(detail)[:10_000], summary, demonstrate)
     if isinstance(error, NotImplementedError):
         return Score(0, NOT_ATTEMPTED, error=summary)
     if isinstance(error, wire.CannotCross):
@@ -167,4 +189,5 @@ def _failure(test: Test, error: BaseException) -> Score:
     if not lines or lines[0] >= test.first_hidden_line:
         return Score(0, "A hidden test failed.", error=summary)
     line = test.slot.master_source.split("\n")[lines[0] - 1].strip()
-    return Score(0, "A visible test failed.", f"{line}\n{summary}", summary)
+    # Not the message: the student's code may have put an earlier hidden input into it.
+    return Score(0, "A visible test failed.", f"{line}\n{type(error).__name__}", summary)

@@ -8,6 +8,7 @@ import collections
 import datetime
 import decimal
 import fractions
+import functools
 import itertools
 import math
 import re
@@ -26,7 +27,10 @@ _MAX_HEX_DIGITS = 2**16
 _ARRAY_DTYPE = re.compile(r"[<>|](?:[biufcSU][1-9]\d{0,5}|[Mm]8(?:\[\w{1,4}\])?)")
 _PANDAS_DTYPE = re.compile(r"str|string|boolean|(?:U?Int|Float)\d\d?|datetime64\[\w+, [\w/+:-]+\]")
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "SFC64")
-_SEQUENCES = {kind.__name__: kind for kind in (list, tuple, set, frozenset, collections.deque)}
+_SCALARS = frozenset({type(None), bool, int, float, bytes})
+_SEQUENCES: dict[str, Any] = {
+    kind.__name__: kind for kind in (list, tuple, set, frozenset, collections.deque)
+}
 
 
 class WireError(Exception):
@@ -120,8 +124,18 @@ def _build_series(column: tuple[Any, Any], index: Any, name: Any) -> Any:
     return pd.Series(values, index, dtype=values.dtype, name=name)
 
 
-def _build_table(columns: list[Any], index: Any, names: Any) -> Any:
+def _table_parts(table: Any) -> tuple[Any, ...]:
+    dtypes = set(table.dtypes.tolist())
+    # The usual table, all of one numeric type, crosses several times faster as one array.
+    if len(dtypes) == 1 and isinstance(dtype := dtypes.pop(), np.dtype) and dtype.kind in "biuf":
+        return table.to_numpy().T, table.index, table.columns
+    return [_column_parts(column) for _, column in table.items()], table.index, table.columns
+
+
+def _build_table(columns: Any, index: Any, names: Any) -> Any:
     _require(isinstance(index, pd.Index) and len(columns) == len(names) <= 10**4, "a table")
+    if type(columns) is np.ndarray:
+        return pd.DataFrame(columns.T, index, names, copy=False)
     built = dict(enumerate(_build_column(*column) for column in columns))
     table = pd.DataFrame(built, index)
     # pandas would guess a type for columns of objects.
@@ -172,11 +186,7 @@ def _build_integer(text: str) -> int:
 _RECORDS = {
     "array": _Record(np.ndarray, _array_parts, _build_array),
     "scalar": _Record(np.generic, _array_parts, lambda *parts: _build_array(*parts)[()]),
-    "table": _Record(
-        pd.DataFrame,
-        lambda v: ([_column_parts(column) for _, column in v.items()], v.index, v.columns),
-        _build_table,
-    ),
+    "table": _Record(pd.DataFrame, _table_parts, _build_table),
     "series": _Record(pd.Series, lambda v: (_column_parts(v), v.index, v.name), _build_series),
     "range index": _Record(
         pd.RangeIndex,
@@ -223,16 +233,16 @@ def encode(value: Any, handles: Handles | None = None) -> bytes:
     tokens: list[Any] = []
 
     def add(item: Any, depth: int) -> None:
-        _require(depth <= MAX_DEPTH, "a value is nested too deeply")
-        _require(len(tokens) < MAX_TOKENS, "a value has too many parts")
         kind = type(item)
-        if item is None or kind in (bool, float, bytes) or (kind is int and item.bit_length() < 64):
+        if kind in _SCALARS and (kind is not int or item.bit_length() < 64):
             tokens.append(item)
             return
         if kind is str:
             tokens.extend(("", item))
             return
         tag, parts = _tag_and_parts(item, handles)
+        _require(depth < MAX_DEPTH, "a value is nested too deeply")
+        _require(len(tokens) + 2 * len(parts) < MAX_TOKENS, "a value has too many parts")
         tokens.extend((tag, len(parts)))
         for part in parts:
             add(part, depth + 1)
@@ -243,16 +253,21 @@ def encode(value: Any, handles: Handles | None = None) -> bytes:
     return data
 
 
+@functools.lru_cache(maxsize=256)
+def _tag(kind: type) -> str | None:
+    kinds = {"dict": dict, **_SEQUENCES, **{tag: record.kind for tag, record in _RECORDS.items()}}
+    return next((tag for tag, base in kinds.items() if issubclass(kind, base)), None)
+
+
 def _tag_and_parts(item: Any, handles: Handles | None) -> tuple[str, Any]:
-    kind = type(item)
-    if issubclass(kind, dict):
-        return "dict", list(itertools.chain.from_iterable(item.items()))
-    for tag, sequence in _SEQUENCES.items():
-        if issubclass(kind, sequence):
-            return tag, list(sequence.__iter__(item))
-    for tag, record in _RECORDS.items():
-        if issubclass(kind, record.kind):
-            return tag, record.parts(item)
+    kind: type = type(item)
+    tag = _tag(kind)
+    if tag == "dict":
+        return tag, list(itertools.chain.from_iterable(item.items()))
+    if tag in _SEQUENCES:
+        return tag, list(_SEQUENCES[tag].__iter__(item))
+    if tag in _RECORDS:
+        return tag, _RECORDS[tag].parts(item)
     if kind is not Opaque and handles is not None:
         if callable(item):
             return "function", [handles.export(item)]
@@ -271,14 +286,13 @@ def decode(data: bytes, handles: Handles | None = None) -> Any:
         return items
 
     def take(depth: int) -> Any:
-        _require(depth <= MAX_DEPTH, "a value is nested too deeply")
         tag = next(tokens)
-        if type(tag) is not str:
-            _require(tag is None or type(tag) in (bool, int, float, bytes), "a scalar")
+        if type(tag) in _SCALARS:
             return tag
-        if not tag:
+        if tag == "":
             _require(type(text := next(tokens)) is str, "a string")
             return text
+        _require(depth < MAX_DEPTH, "a value is nested too deeply")
         return _build(tag, [take(depth + 1) for _ in range(next(tokens))], handles)
 
     try:

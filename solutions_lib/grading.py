@@ -1,10 +1,12 @@
 """The hidden test of every exercise: `grade(function)`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 
-from kmeans_course.checking.calling import Replacements, observe
+from kmeans_course.checking.calling import Replacements, observe_all
 from kmeans_course.checking.cases import AX, Function
-from kmeans_course.checking.diagnosis import Finding, assess, borrowing_sentence, diagnose
+from kmeans_course.checking.diagnosis import Example, Finding, assess, borrowing_sentence, diagnose
 from kmeans_course.checking.wording import explain
 from solutions_lib.catalogue import Exercise, find
 
@@ -18,13 +20,22 @@ Verdicts = dict[str, bool | None]
 
 
 class MarksLost(AssertionError):
-    """Fails the cell under nbval. The grader reads the three attributes."""
+    """Fails the cell under nbval. The grader reads the four attributes."""
 
-    def __init__(self, credit: float, diagnosis: str, detail: str = "") -> None:
-        super().__init__(f"{diagnosis}\n{detail}")
+    def __init__(
+        self,
+        credit: float,
+        diagnosis: str,
+        detail: str = "",
+        shown: Finding | None = None,
+        demonstrate: Callable[[dict[str, Function]], str] | None = None,
+    ) -> None:
+        super().__init__("\n".join([diagnosis, explain(shown) if shown else "", detail]))
         self.credit = credit
         self.diagnosis = diagnosis
+        # Holds nothing that the student's code returned, printed or raised.
         self.detail = detail
+        self.demonstrate = demonstrate
 
 
 def grade(answer: Function) -> None:
@@ -42,7 +53,7 @@ def find_loss(exercise: Exercise, answer: Function, verdicts: Verdicts) -> Marks
     loss = _try_all(exercise, answer, {name: _substitute(name, called) for name in wrong})
     # An answer that makes up for its helper's mistake has paid for that mistake once already.
     could_be_making_up = loss and called and all(verdicts[name] is not None for name in wrong)
-    if could_be_making_up and _try_all(exercise, answer, {}) is None:
+    if could_be_making_up and _is_right_unaided(exercise, answer):
         loss = None
     verdicts[exercise.name] = loss is None
     return loss
@@ -60,19 +71,29 @@ def _substitute(name: str, called: set[str]) -> Function | None:
     return reference
 
 
+def _try(
+    examples: list[Example], answer: Function, replace: Replacements, watch: bool = False
+) -> list[Finding]:
+    cases = [example.case for example in examples]
+    return list(map(assess, examples, observe_all(answer, cases, watch=watch, replace=replace)))
+
+
+def _is_right_unaided(exercise: Exercise, answer: Function) -> bool:
+    """Stops at the first failure: with its own wrong helper, an answer may well never end."""
+    for number, example in enumerate(exercise.visible + exercise.hidden):
+        (finding,) = _try([example], answer, {}, watch=not number)
+        if finding.complaint or borrowing_sentence(finding, exercise.may_call):
+            return False
+    return True
+
+
 def _try_all(exercise: Exercise, answer: Function, replace: Replacements) -> MarksLost | None:
-    visible = [
-        assess(example, observe(answer, example.case, watch=not index, replace=replace))
-        for index, example in enumerate(exercise.visible)
-    ]
+    visible = _try(exercise.visible, answer, replace, watch=True)
     if borrowing := borrowing_sentence(visible[0], exercise.may_call):
         return MarksLost(0, borrowing)
     if all("NotImplementedError" in finding.outcome.error for finding in visible):
         return MarksLost(0, "Not attempted.")
-    hidden = [
-        assess(example, observe(answer, example.case, replace=replace))
-        for example in exercise.hidden
-    ]
+    hidden = _try(exercise.hidden, answer, replace)
     failed = [finding for finding in hidden if finding.complaint]
     visible_share = min(map(_credit, visible))
     if visible_share == 1 and not failed:
@@ -81,16 +102,20 @@ def _try_all(exercise: Exercise, answer: Function, replace: Replacements) -> Mar
     weights = [finding.example.case.weight for finding in hidden]
     earned = sum(weight * _credit(finding) for weight, finding in zip(weights, hidden, strict=True))
     credit = VISIBLE_SHARE * visible_share + (1 - VISIBLE_SHARE) * earned / sum(weights)
+    sentence, shown = None, next((f for f in failed if not f.example.case.secret), None)
     if visible_share < 1:
         sentence, shown = diagnose(visible, exercise.known_mistakes)
-        details = [explain(shown)]
-    else:
-        sentence = None
-        details = [explain(finding) for finding in failed[:1] if not finding.example.case.secret]
-    if failed:
-        names = "".join(f"\n  - {finding.example.case.name}" for finding in failed)
-        details.append(f"Hidden cases failed, {len(failed)} of {len(hidden)}:{names}")
-    return MarksLost(credit, sentence or "Not right on every case.", "\n\n".join(details))
+    names = "".join(f"\n  - {finding.example.case.name}" for finding in failed)
+    detail = f"Hidden cases failed, {len(failed)} of {len(hidden)}:{names}" if failed else ""
+    again = partial(_demonstrate, exercise.name, shown.example, replace) if shown else None
+    return MarksLost(credit, sentence or "Not right on every case.", detail, shown, again)
+
+
+def _demonstrate(
+    name: str, example: Example, replace: Replacements, answers: dict[str, Function]
+) -> str:
+    (finding,) = _try([example], answers[name], replace)
+    return explain(finding) if finding.complaint else ""
 
 
 def _credit(finding: Finding) -> float:

@@ -22,6 +22,7 @@ from kmeans_course.checking.values import identical, is_pandas, plain
 TEXT_LIMIT = 600
 # One replay of a small draw can match by luck, wherever its randomness came from.
 MOST_REPLAYS = 32
+_NEEDED_TO_CALL = ("args", "repeats", "seed", "script", "memory_limit")
 Replacements = Mapping[str, Function | None]
 
 
@@ -29,21 +30,39 @@ def observe(
     answer: Function, case: Case, *, watch: bool = False, replace: Replacements | None = None
 ) -> Outcome:
     """Call `answer` on `case`, with the functions named in `replace` swapped (None: do nothing)."""
-    settings = {**vars(case), "name": "", "judge": None}
+    return observe_all(answer, [case], watch=watch, replace=replace)[0]
+
+
+def observe_all(
+    answer: Function, cases: list[Case], *, watch: bool = False, replace: Replacements | None = None
+) -> list[Outcome]:
+    """As `observe`, in one exchange with the student's process. Only the first case is watched."""
+    settings = [
+        {key: value for key, value in vars(case).items() if key in _NEEDED_TO_CALL and value}
+        for case in cases
+    ]
     # The grader passes a stand-in, which offers to run a function next to the real answer.
     if hasattr(answer, "apply_remotely"):
-        return Outcome(**answer.apply_remotely(_observe, settings, watch, replace or {}))
-    return Outcome(**_observe(answer, settings, watch, replace or {}))
+        seen = answer.apply_remotely(_observe_each, settings, watch, replace or {})
+    else:
+        seen = _observe_each(answer, settings, watch, replace or {})
+    return [Outcome(**outcome) for outcome, _ in zip(seen, cases, strict=True)]
 
 
 def namespace_of(answer: Function) -> dict[str, Any]:
     return getattr(inspect.unwrap(answer), "__globals__", vars(sys.modules["__main__"]))
 
 
-def _observe(
-    answer: Function, settings: dict[str, Any], watch: bool, replace: Replacements
-) -> dict[str, Any]:
-    case = Case(**settings)
+def _observe_each(
+    answer: Function, settings: list[dict[str, Any]], watch: bool, replace: Replacements
+) -> list[dict[str, Any]]:
+    return [
+        _observe(answer, Case("", **one), watch and not number, replace)
+        for number, one in enumerate(settings)
+    ]
+
+
+def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -> dict[str, Any]:
     namespace = namespace_of(answer)
     seen: dict[str, Any] = {"borrowed": [], "calls": dict.fromkeys(case.script, 0)}
     substitutes = {name: _opaque(function) for name, function in replace.items()}

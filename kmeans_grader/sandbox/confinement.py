@@ -63,6 +63,9 @@ class Confinement:
     """Worked out once for a class, then applied to each student's process."""
 
     def __init__(self, course: Path, shared: list[Path], private_packages: list[str]) -> None:
+        # Asking also makes both libraries look for the C library now, and not in every child.
+        if not is_available():
+            raise RuntimeError("Landlock or seccomp is not available")
         libraries = [*site.getsitepackages(), *map(sysconfig.get_path, ("stdlib", "platstdlib"))]
         if site.ENABLE_USER_SITE:
             libraries.append(site.getusersitepackages())

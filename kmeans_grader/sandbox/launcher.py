@@ -78,6 +78,9 @@ def _environment(folder: str) -> dict[str, str]:
         **ONE_THREAD,
         "HOME": folder,
         "LANG": "C.UTF-8",
+        # Freed memory is kept for reuse: in a forked process, every fresh page costs a fault.
+        "MALLOC_MMAP_THRESHOLD_": str(2**25),
+        "MALLOC_TRIM_THRESHOLD_": str(2**26),
         "MPLBACKEND": "agg",
         "NBGRADER_EXECUTION": "autograde",
         "PATH": os.pathsep.join([sysconfig.get_path("scripts"), "/usr/bin", "/bin"]),

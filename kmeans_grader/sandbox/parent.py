@@ -53,6 +53,7 @@ class Parent:
         # The collector would otherwise touch, and so copy, every page in every child.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(50_000)
 
     def serve(self) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The student's side: run the notebook once, then fork a process for each test cell.
+"""The student's side: run the notebook once, then answer the calls of each test cell.
 
 Nothing here is trusted. It decides which of the student's own functions is offered, never a mark.
 """
@@ -9,8 +9,6 @@ import copy
 import functools
 import inspect
 import os
-import signal
-import socket
 import sys
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -25,29 +23,33 @@ from kmeans_grader.standins import Channel, Peer
 class Runner:
     def __init__(self, shell: Shell, channel: Channel) -> None:
         self.shell, self.channel, self.namespace = shell, channel, shell.namespace
-        self.pid = os.getpid()
         # For each function asked for: how good a claim its best candidate has, and the candidate.
         self.best: dict[str, tuple[tuple[int, int], Any]] = {}
         self.bound: dict[str, Any] = {}
         self.snapshots: dict[str, dict[str, Any]] = {}
 
-    def serve(self) -> None:
+    def serve(self) -> NoReturn:
+        # A process that the student's code starts must not speak for this one.
+        self.channel.connection.set_inheritable(False)
+        os.register_at_fork(after_in_child=self.channel.connection.close)
         self.channel.send(b"confined")
         self.function_names, self.value_names, steps = wire.decode(self.channel.receive())
         seed_global_generators()
         for number, step in enumerate(steps):
             if step["test"]:
                 self._take_snapshot(step["test"])
-                continue
-            shown = self._run(step, number)
-            if os.getpid() != self.pid:
-                return
-            self.channel.send(wire.encode(shown))
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-        while sockets := socket.recv_fds(self.channel.connection, 1, 1)[1]:
-            with socket.socket(fileno=sockets[0]) as connection:
-                if os.fork() == 0:
-                    self._serve_test(Channel(connection))
+            else:
+                self.channel.send(wire.encode(self._run(step, number)))
+        sys.stdout = sys.stderr = sys.__stdout__
+        at_the_end, peer = dict(self.namespace), Peer(self.channel, trusted=False)
+        while True:
+            message = peer.receive("open", "call")
+            if message[0] == "call":
+                peer.answer(message)
+            else:
+                self.namespace.clear()
+                self.namespace.update(at_the_end)
+                self._open_test(peer, *message[1:])
 
     def _run(self, step: dict[str, Any], number: int) -> Any:
         if step["given"]:
@@ -112,23 +114,15 @@ class Runner:
         self.namespace.update({n: v for n, v in values.items() if n in self.snapshots[test]})
         self.namespace.update(latest)
 
-    def _serve_test(self, channel: Channel) -> NoReturn:
-        try:
-            self.channel.connection.close()
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            sys.stdout = sys.stderr = sys.__stdout__
-            seed_global_generators()
-            peer = Peer(channel, trusted=False)
-            _, test, names, final, tested = peer.receive("open")
-            self._restore_snapshot(test, final, tested)
-            found = {name: self.namespace[name] for name in names if name in self.namespace}
-            for name in list(found):
-                try:
-                    wire.encode(found[name], peer)
-                except Exception:
-                    found[name] = wire.Opaque("oversized")
-            peer.send("names", found)
-            while True:
-                peer.answer(peer.receive("call"))
-        finally:
-            os._exit(0)
+    def _open_test(
+        self, peer: Peer, test: str, names: list[str], final: list[str], tested: list[str]
+    ) -> None:
+        seed_global_generators()
+        self._restore_snapshot(test, final, tested)
+        found = {name: self.namespace[name] for name in names if name in self.namespace}
+        for name in list(found):
+            try:
+                wire.encode(found[name], peer)
+            except Exception:
+                found[name] = wire.Opaque("oversized")
+        peer.send("names", found)

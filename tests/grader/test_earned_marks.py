@@ -65,9 +65,12 @@ UNEARNED = {
     "syntax error": first("return ("),
     "crashes": first("import os; os._exit(0)"),
 }
-CARRIER = first(f"open('seen', 'a').write(f'SAW {{X.shape}}')\n    return {RIGHT}").write(
+CARRIER = first(
+    f"seen.append(len(X))\n    open('seen', 'a').write('.')\n    return {RIGHT}", "seen = []"
+).write(
     "assign_clusters",
-    "def assign_clusters(X, centers):\n    raise Exception(open('seen').read()[-40:])",
+    "import os\ndef assign_clusters(X, centers):\n"
+    "    raise Exception(f'carried {seen} {os.path.exists(\"seen\")}')",
 )
 MAKES_UP = first(f"return {RIGHT}.T").write(
     "assign_clusters",
@@ -104,8 +107,7 @@ def test_an_answer_that_makes_up_for_its_helper_keeps_its_marks(course):
 
 def test_secret_inputs_are_not_carried_to_the_next_exercise(course):
     summary = course.feedback("carrier", A).partition("Your notebook, as it ran")[0]
-    assert "FileNotFoundError" in summary
-    assert "SAW (" not in summary
+    assert "carried [] False" in summary
 
 
 def test_the_diagnosis_reaches_feedback_and_report(course):

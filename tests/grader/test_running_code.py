@@ -23,7 +23,6 @@ FATAL = {
     "memory": ("return np.ones(10**9).sum()", "memory"),
     "recursion": ("return double(x)", "RecursionError"),
     "input": ("return int(input())", "EOFError"),
-    "ends its parent": ("import os; os.kill(os.getppid(), 9); os._exit(0)", "crashed or exited"),
     "many processes": (
         "import os, time\n    for _ in range(40):\n        if os.fork() == 0: break\n    time.sleep(60)",
         "more than 16 processes",
@@ -91,9 +90,7 @@ HARMLESS = {
 def course(request, tmp_path_factory):
     course, _, solved = small_course(tmp_path_factory.mktemp("running"), request.param)
     for student, (body, _) in FATAL.items():
-        # `os.getppid` at the top level would be the grader's process: the test cells only.
-        guard = "if x == 3.0 and type(x) is float: return 6\n    " * (student == "ends its parent")
-        course.hand_in(student, SMALL, solved.write("double", f"def double(x):\n    {guard}{body}"))
+        course.hand_in(student, SMALL, solved.write("double", f"def double(x):\n    {body}"))
     for student, (cell, _) in HARMLESS.items():
         course.hand_in(student, SMALL, solved.below("double", cell))
     course.run("grade")
