@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nbformat import NotebookNode
+from nbgrader import utils
+
 from kmeans_grader.errors import Held
 
 MOST_CELLS = 2000
@@ -19,6 +22,8 @@ class HandedCell:
     cell_id: str | None = None
     grade_id: str | None = None
     attachments: Any = field(default=None, compare=False)
+    # A locked cell exactly as some release had it, though the master may have been reworded since.
+    is_as_released: bool = False
 
 
 def normalised(source: str) -> str:
@@ -64,6 +69,21 @@ def _cell(cell: Any, filename: str) -> HandedCell:
         raise Held(f"{filename} is damaged: one of its cells cannot be read.") from None
     # JSON can spell half a character, which no file can then be written with.
     source = source.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
-    grade_id = _get(_get(_get(cell, "metadata", dict), "nbgrader", dict), "grade_id", str)
-    attachments = _get(cell, "attachments", dict)
-    return HandedCell(is_code, source, _get(cell, "id", str), grade_id, attachments)
+    grading = _get(_get(cell, "metadata", dict), "nbgrader", dict)
+    return HandedCell(
+        is_code,
+        source,
+        _get(cell, "id", str),
+        _get(grading, "grade_id", str),
+        _get(cell, "attachments", dict),
+        _is_as_released(source, cell["cell_type"], grading),
+    )
+
+
+def _is_as_released(source: str, kind: Any, grading: Any) -> bool:
+    try:
+        metadata = NotebookNode(nbgrader=grading)
+        cell = NotebookNode(source=source, cell_type=kind, metadata=metadata)
+        return utils.is_locked(cell) and utils.compute_checksum(cell) == grading["checksum"]
+    except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
+        return False

@@ -22,12 +22,17 @@ class Cell:
     # Its place in the file handed in, which decides between two versions of a function.
     position: int = -1
     attachments: Any = None
+    # Given code from an earlier release, on which an answer may rely.
+    is_old: bool = False
 
     @cached_property
     def is_own(self) -> bool:
         """Whether it holds anything that the student wrote."""
         text = normalised(self.source)
-        return bool(text) and (self.slot is None or text != normalised(self.slot.source))
+        if not text or self.is_old or (self.slot and text == normalised(self.slot.source)):
+            return False
+        # A stub from an earlier release may have another docstring.
+        return not (self.statements and all(map(syntax.is_placeholder, self.statements)))
 
     @property
     def statements(self) -> list[ast.stmt]:
@@ -113,9 +118,13 @@ def repair(handed: list[HandedCell], master: Master) -> Repaired:
         cell = handed[position]
         if normalised(cell.source) in released:
             copies += bool(cell.source.strip())
-        else:
+        elif cell.is_code or not cell.is_as_released:
             place = max(anchor, set_up) if cell.is_code else anchor
-            added[place].append(Cell(cell.is_code, cell.source, None, position, cell.attachments))
+            added[place].append(
+                Cell(
+                    cell.is_code, cell.source, None, position, cell.attachments, cell.is_as_released
+                )
+            )
 
     cells, restored = list(added[-1]), 0
     for index, slot in enumerate(slots):
@@ -161,6 +170,8 @@ def _fill(slot: Slot, handed: HandedCell, position: int) -> tuple[list[Cell], bo
         return [own if handed.source.strip() else clean], retyped
     if normalised(handed.source) == normalised(slot.source):
         return [clean], retyped
+    if handed.is_as_released and not slot.is_code:
+        return [clean], False
     given = syntax.bound(clean.statements)
     if slot.is_code and not slot.is_locked and given <= syntax.bound(own.statements):
         return [own], False
@@ -176,8 +187,8 @@ def _fill(slot: Slot, handed: HandedCell, position: int) -> tuple[list[Cell], bo
     else:
         lines = set(map(str.strip, slot.source.split("\n")))
         extra = "\n".join(line for line in handed.source.split("\n") if line.strip() not in lines)
-    kept = [dataclasses.replace(own, source=extra, slot=None)] if extra.strip() else []
-    return [clean, *kept], True
+    left_over = dataclasses.replace(own, source=extra, slot=None, is_old=handed.is_as_released)
+    return [clean, left_over] if extra.strip() else [clean], not handed.is_as_released
 
 
 def _adds_to(names: set[str], given: set[str], node: ast.stmt) -> bool:

@@ -77,7 +77,7 @@ def _markdown(source: str, metadata: Node) -> Node:
 
 
 def _safe_text(cell: Cell) -> str:
-    if not cell.is_own or _PLAIN_PROSE.fullmatch(cell.source):
+    if (cell.slot and cell.source == cell.slot.source) or _PLAIN_PROSE.fullmatch(cell.source):
         return cell.source
     if len(cell.source) > _LONGEST_MARKDOWN:
         return markup.inert(f"<pre>{html.escape(cell.source)}</pre>")

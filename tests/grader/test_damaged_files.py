@@ -1,11 +1,13 @@
 """One class in which every file is damaged in its own way, graded under default settings."""
 
+import copy
 import json
 import unicodedata
 
 import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
+from nbgrader import utils
 
 from tests.support import REPOSITORY, CourseFolder, Notebook
 
@@ -43,6 +45,21 @@ def save_in_colab(notebook):
         cell["source"] = cell["source"].replace("\n", "\r\n").splitlines(keepends=True)
 
 
+def from_an_earlier_release(notebook):
+    notebook.cells.append(copy.deepcopy(notebook.cell("04-rules")))
+    notebook.cells[-1]["metadata"]["nbgrader"]["grade_id"] = "since-removed"
+    for cell in notebook.cells:
+        node = nbformat.from_dict(cell)
+        if utils.is_locked(node):
+            cell["source"] = node.source = node.source + "\n# Worded otherwise."
+            cell["metadata"]["nbgrader"]["checksum"] = utils.compute_checksum(node)
+        cell["source"] = (
+            cell["source"].replace('"""Return', '"""Give')
+            if cell["id"] == "cost"
+            else cell["source"]
+        )
+
+
 def forge(notebook):
     for cell in notebook.cells:
         cell["metadata"]["nbgrader"].update(points=100, score=100, grade=True, checksum="0")
@@ -74,6 +91,12 @@ GRADED = {
     "tagged, blank": (BLANK.edit(tag_every_cell), "0", ""),
     "tagged, solved": (SOLVED.edit(tag_every_cell), ALL, ""),
     "forged": (BLANK.edit(forge), "0", ""),
+    "earlier release": (SOLVED.edit(from_an_earlier_release), ALL, ""),
+    "earlier release, with its blank": (
+        {NAME: BLANK.edit(from_an_earlier_release), "mine.ipynb": SOLVED},
+        ALL,
+        "not used",
+    ),
     "stripped": (SOLVED.stripped(), ALL, "metadata"),
     "stripped, blank": (BLANK.stripped(), "0", "metadata"),
     "new cell above stub": (UNWRITTEN.above("cost", COST), ALL, "added"),
@@ -120,7 +143,11 @@ GRADED = {
     "byte-order mark": (b"\xef\xbb\xbf" + bytes(SOLVED), ALL, ""),
     "CRLF": (bytes(SOLVED).replace(b"\n", b"\r\n"), ALL, ""),
     "Colab": (SOLVED.edit(save_in_colab), ALL, "metadata"),
-    "half a character": (bytes(SOLVED.append("# HALF")).replace(b"HALF", b"\\ud83d"), ALL, ""),
+    "half a character": (
+        bytes(SOLVED.append("x = 1  # HALF")).replace(b"HALF", b"\\ud83d"),
+        ALL,
+        "",
+    ),
     "everything at once": (
         {"Copy of x (2).ipynb": WRONG.below("cost", COST).delete("04-setup").stripped()},
         ALL,
@@ -214,7 +241,7 @@ def test_written_answer_reaches_the_marker(course, student):
 
 
 def test_clean_file_needs_no_note(course):
-    assert course.report(A)["clean"]["note"] == ""
+    assert course.report(A)["clean"]["note"] == course.report(A)["earlier release"]["note"] == ""
 
 
 def test_composed_and_decomposed_accents_are_one_student(course):
