@@ -13,7 +13,7 @@ from tqdm import tqdm
 from kmeans_grader import gradebook, records, workers
 from kmeans_grader.course import Assignment, Course, gradebook_id, student_name
 from kmeans_grader.errors import CourseError, Held
-from kmeans_grader.files import digest, write_atomically
+from kmeans_grader.files import write_atomically
 from kmeans_grader.intake import EXCHANGE_FILES, list_files
 from kmeans_grader.marking import Result, verify
 from kmeans_grader.pages import feedback, report
@@ -65,7 +65,7 @@ def _find_work(
         for student in _select(list(handed_in), only):
             anyone = True
             listing = list_files(handed_in[student], course.settings.limits.submission_mb)
-            fingerprint = digest(listing.digest(), assignment.digest)
+            fingerprint = listing.fingerprint(assignment)
             record = records.read(course.folder("autograded", assignment.name, student))
             done = (
                 record is not None

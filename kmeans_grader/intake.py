@@ -17,7 +17,7 @@ from kmeans_grader.repair import Repaired, repair
 # Written beside a submission by nbgrader's exchange, and needed beside its feedback.
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 MOST_FILES = 1000
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _MAY_HOLD_ANSWERS = (".pdf", ".html", ".htm", ".py", ".zip", ".docx", ".rar", ".7z", ".gz", ".md")
 
 
@@ -29,14 +29,17 @@ class Listing:
     links: list[str]
     refusal: str | None = None
 
+    def fingerprint(self, assignment: Assignment) -> str:
+        """Changes with anything that could change this submission's marks."""
+        return digest(self.digest(), assignment.digest)
+
     def digest(self) -> str:
-        if self.refusal:
-            return digest(self.refusal)
         try:
             contents = digest_files(path for _, path in self.files)
         except PermissionError:
             contents = "unreadable"
-        return digest([name for name, _ in self.files], self.links, contents)
+        names = [name for name, _ in self.files]
+        return digest(names, self.links, self.refusal, contents)
 
 
 @dataclass
@@ -58,7 +61,7 @@ def list_files(folders: list[Path], limit_mb: int) -> Listing:
             except PermissionError:
                 return Listing([], [], "One of the submission's folders cannot be read.")
             for path in paths:
-                if path.name.startswith(".") or path.name in _CLUTTER:
+                if path.name.startswith(".") or path.name in CLUTTER:
                     continue
                 name, status = student_name(path.relative_to(folder).as_posix()), os.lstat(path)
                 if stat.S_ISDIR(status.st_mode):

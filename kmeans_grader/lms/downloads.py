@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from kmeans_grader.course import Assignment
-from kmeans_grader.intake import EXCHANGE_FILES
+from kmeans_grader.intake import CLUTTER, EXCHANGE_FILES
 from kmeans_grader.lms.archives import Entry
 from kmeans_grader.lms.file_names import from_canvas, from_moodle
 from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN, Origin
 
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 # What is left of `sums (1)`, `sums-2` or `Copy of sums` without the notebook's own name.
 _NO_ONE = re.compile(r"(copy of|copy)?[\s_-]*(\(\d+\)|\d|copy\d*)?", re.IGNORECASE)
 Parts = tuple[str, ...]
@@ -46,7 +45,7 @@ def recognise(entries: list[Entry], assignment: Assignment) -> Download:
 def _is_clutter(part: str) -> bool:
     # Moodle's users with a single name often have a full stop for the other.
     is_hidden = part.startswith("._") or (part.startswith(".") and not from_moodle(part))
-    return is_hidden or part in _CLUTTER
+    return is_hidden or part in CLUTTER
 
 
 def _moodle(entries: list[Entry]) -> list[HandIn]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from kmeans_grader import gradebook
 from kmeans_grader.course import Assignment
 from kmeans_grader.errors import CourseError
-from kmeans_grader.files import digest, write_atomically
+from kmeans_grader.files import write_atomically
 from kmeans_grader.intake import list_files
 from kmeans_grader.lms import feedback_zip, origins, sheet_files
 from kmeans_grader.lms.moodle_sheet import MoodleSheet
@@ -104,7 +104,7 @@ def _finished(
         line = student
         if student not in folders:
             reason = "their folder under submitted/ is gone; collect again"
-        elif one.fingerprint != digest(listing.digest(), assignment.digest):
+        elif one.fingerprint != listing.fingerprint(assignment):
             reason = f"new or changed since grading; run `kmeans-course grade {assignment.name}`"
         elif one.status == HELD:
             reason, line = "held", f"{student}: {' '.join(one.notes)}"
