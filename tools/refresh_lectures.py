@@ -11,7 +11,8 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 for path in map(Path, sys.argv[1:]):
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(notebook, record_timing=False, store_widget_state=False).execute(cwd=path.parent)
+    options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+    NotebookClient(notebook, **options).execute(cwd=path.parent)
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

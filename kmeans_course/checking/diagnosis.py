@@ -61,7 +61,9 @@ class Finding:
             return None
         kind = self.complaint.kind
         if kind == "error":
-            return Symptom(kind, [self.outcome.error[0], self.outcome.message])
+            # Which variable was never set is up to the student, and says nothing of the mistake.
+            named = "UnboundLocalError" in self.outcome.error
+            return Symptom(kind, [self.outcome.error[0], "" if named else self.outcome.message])
         if kind == "calls":
             return Symptom(kind, list(self.outcome.calls.values()))
         conclusive = self.complaint.conclusive or kind in ("changed", "memory")
@@ -123,9 +125,9 @@ def borrowing_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
         if not name.startswith(allowed):
             package, *_, function = name.removesuffix(".__init__").split(".")
             # A decorated function runs under its wrapper's name, which the student never typed.
-            called = "a function" if "<locals>" in name else f"`{function}`"
+            called = "a function" if "<locals>" in name else f"`{function[:40]}`"
             return (
-                f"Your answer calls {called} from {package}. An answer that leaves the work "
+                f"Your answer calls {called} from {package[:13]}. An answer that leaves the work "
                 "to scikit-learn, SciPy or the course's own code earns nothing here: write it "
                 "with NumPy, pandas or plain Python."
             )
@@ -144,7 +146,20 @@ def diagnose(
         shared = [index for index, known in harmed if known.matches(symptoms[index])]
         if shared and _fits(mistake, symptoms, shared) and len(shared) > best[0]:
             best = (len(shared), mistake.sentence, shared[0])
-    return best[1], findings[best[2]]
+    finding = findings[best[2]]
+    return best[1] or _general_sentence(finding), finding
+
+
+def _general_sentence(finding: Finding) -> str | None:
+    """Slips that any exercise can have."""
+    outcome = finding.outcome
+    if outcome.error[:1] == ["NotImplementedError"]:
+        return "The line `raise NotImplementedError()` is still there. Delete it."
+    if finding.complaint and finding.complaint.kind == "none" and outcome.value is None:
+        if outcome.printed:
+            return "Your function prints, but returns nothing. Hand the result back with `return`."
+        return "Your function returns nothing. Does it end with a `return` line?"
+    return None
 
 
 def _fits(mistake: KnownMistake, symptoms: list[Symptom | None], shared: list[int]) -> bool:

@@ -121,10 +121,7 @@ def try_examples(name: str, answer: Function) -> Verdict:
             return Verdict(WRONG, sentence)
     if not any(finding.complaint for finding in findings):
         return Verdict(RIGHT)
-    sentence, finding = diagnose(findings, visible.mistakes)
-    if finding.outcome.error[:1] == ["NotImplementedError"]:
-        sentence = "The line `raise NotImplementedError()` is still there. Delete it."
-    return Verdict(WRONG, sentence, finding)
+    return Verdict(WRONG, *diagnose(findings, visible.mistakes))
 
 
 def _being_graded() -> bool:
