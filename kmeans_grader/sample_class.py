@@ -12,39 +12,38 @@ from kmeans_grader.files import write_atomically
 from kmeans_grader.master import Master, Slot
 
 _WRITTEN = "A generated answer, standing in for a few sentences by a student."
-BLANK, TRUNCATED, RENAMED_AND_STRIPPED = 3, 7, 11
+_BLANK, _TRUNCATED, _RENAMED_AND_STRIPPED = 3, 7, 11
 
 
 def hand_in(assignment: Assignment, submitted: Path, students: int) -> None:
     for number in range(1, students + 1):
         student = f"student_{number:0{max(2, len(str(students)))}}"
         for master in assignment.masters:
-            notebook, name = copy.deepcopy(master.release), f"{master.name}.ipynb"
-            if number != BLANK:
-                _answer(notebook, master, assignment, student, careless=number % 4 / 8)
-            if number == RENAMED_AND_STRIPPED:
+            name = f"{master.name}.ipynb"
+            notebook = master.release if number == _BLANK else answered(master, assignment, number)
+            if number == _RENAMED_AND_STRIPPED:
                 name = f"Copy of {name}"
                 for place, cell in enumerate(notebook.cells):
                     cell.update(metadata={}, id=f"x{place}")
             content = json.dumps(notebook, indent=1)
-            if number == TRUNCATED:
+            if number == _TRUNCATED:
                 content = content[: len(content) // 2]
             write_atomically(submitted / student / assignment.name / name, content)
 
 
-def _answer(
-    notebook: Any, master: Master, assignment: Assignment, student: str, careless: float
-) -> None:
-    chance = random.Random(f"{student} {master.name}")
+def answered(master: Master, assignment: Assignment, number: int) -> Any:
+    """One student's notebook. Every fourth student makes no mistake; the others, more and more."""
+    notebook, chance = copy.deepcopy(master.release), random.Random(f"{number} {master.name}")
     for cell, slot in zip(notebook.cells, master.slots, strict=True):
         if slot.is_answer and slot.is_code:
             right, wrong = _choices(slot, assignment)
-            # The first mistakes listed are the commonest in a real class too.
-            mistake = wrong and wrong[int(len(wrong) * chance.random() ** 3)]
-            source = mistake if mistake and chance.random() < careless else chance.choice(right)
-            cell.source = f"# Generated for {student}.\n{source}"
+            # As in a real class, a few mistakes are much commoner than the rest.
+            mistake = wrong[int(len(wrong) * chance.random() ** 3)]
+            source = mistake if chance.random() < number % 4 / 8 else chance.choice(right)
+            cell.source = f"# Generated for student {number}.\n{source}"
         elif slot.is_answer and chance.random() < 0.7:
             cell.source = _WRITTEN
+    return notebook
 
 
 def _choices(slot: Slot, assignment: Assignment) -> tuple[list[str], list[str]]:

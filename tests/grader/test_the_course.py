@@ -1,0 +1,92 @@
+"""The course's own ten assignments: masters, blanks, and what is committed in release/."""
+
+import json
+import re
+from urllib.parse import unquote
+
+import pytest
+
+from tests.support import REPOSITORY, CourseFolder
+
+ASSIGNMENTS = sorted(path.name for path in (REPOSITORY / "source").iterdir())
+STORED = "kmeans_course/checking/stored"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    course = CourseFolder(tmp_path_factory.mktemp("course"), *ASSIGNMENTS)
+    course.copy_packages()
+    for path in [*course.root.glob("release/*/*"), *course.root.glob(f"{STORED}/*")]:
+        path.unlink()
+    course.run("release")
+    for name in ASSIGNMENTS:
+        blank = course.notebook("release", name)
+        course.hand_in("blank", name, blank)
+        course.hand_in("solved", name, blank.solved(course.notebook("source", name)))
+    course.run("grade")
+    return course
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_what_is_committed_is_fresh(course, name):
+    for path in (f"release/{name}/{name}.ipynb", f"{STORED}/{name}.jsonl"):
+        fresh = (course.root / path).read_bytes() == (REPOSITORY / path).read_bytes()
+        assert fresh, f"{path} is out of date: run `kmeans-course release`"
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_the_master_earns_every_automatic_mark_and_the_blank_none(course, name):
+    gradings = [
+        cell["metadata"].get("nbgrader", {}) for cell in course.notebook("source", name).cells
+    ]
+    automatic = sum(one["points"] for one in gradings if one.get("grade") and not one["solution"])
+    report = course.report(name)
+    assert (report["solved"]["score"], report["blank"]["score"]) == (f"{automatic:g}", "0")
+    for student, row in report.items():
+        assert (row["status"], row["note"]) == ("graded", "")
+        outputs = [
+            o for cell in course.graded(student, name).cells for o in cell.get("outputs", [])
+        ]
+        assert not [output for output in outputs if output.output_type == "error"]
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_the_release_holds_no_solution_rubric_or_hidden_test(course, name):
+    release, master = course.notebook("release", name), course.notebook("source", name)
+    text = "\n".join(cell["source"] for cell in release.cells)
+    assert not re.search("solutions_lib|SOLUTION|HIDDEN TESTS|Rubric|Model answer", text)
+    for cell in release.cells:
+        if cell["metadata"].get("nbgrader", {}).get("solution"):
+            solution = master.cell(cell["id"])["source"]
+            opening = solution.partition("### BEGIN SOLUTION")[0]
+            stubs = (
+                f"{opening}# YOUR CODE HERE\n    raise NotImplementedError()",
+                "YOUR ANSWER HERE",
+            )
+            assert cell["source"] in stubs
+
+
+PAGES = sorted(
+    path
+    for pattern in ("course/*.*", "release/*/*.ipynb", "docs/*.md", "*.md")
+    for path in REPOSITORY.glob(pattern)
+)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(REPOSITORY)))
+def test_links_lead_somewhere_and_figures_have_alt_text(path):
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".ipynb":
+        cells = json.loads(text)["cells"]
+        text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+        for output in (output for cell in cells for output in cell.get("outputs", [])):
+            for kind in {"image/png", "image/jpeg"}.intersection(output.get("data", {})):
+                assert len(output["metadata"][kind]["alt"]) > 20
+    targets = re.findall(r"\]\(([\w./%-]+\.\w+)[)#]", text) + re.findall(
+        r"(?m)^\[\w+\]: (\S+)", text
+    )
+    assert [target for target in targets if not (path.parent / unquote(target)).exists()] == []
+
+
+def test_saved_lectures_stay_small():
+    assert sum(path.stat().st_size for path in REPOSITORY.glob("course/*.ipynb")) < 10**7
