@@ -98,14 +98,20 @@ def require_close(expected: Any, received: Any, what: str = "The result") -> Non
     raise Complaint("values", f"{what} differs from what was expected.")
 
 
+def require_parts(expected: tuple[Any, ...], received: Any, names: tuple[str, ...] = ()) -> None:
+    """`require_close` for each part of a tuple. Parts that have no `names` go by number."""
+    parts = zip(expected, as_parts(received, len(expected)), strict=True)
+    for index, (wanted, found) in enumerate(parts):
+        what = f"`{names[index]}`" if names else f"Part {index + 1} of the result"
+        require_close(wanted, found, what)
+
+
 def same_values(case: Case, expected: Any, received: Any) -> None:
     """The usual judge: the right numbers in the right shape, in any container."""
-    if not isinstance(expected, tuple):
+    if isinstance(expected, tuple):
+        require_parts(expected, received)
+    else:
         require_close(expected, received)
-        return
-    parts = zip(expected, as_parts(received, len(expected)), strict=True)
-    for position, (wanted, found) in enumerate(parts, start=1):
-        require_close(wanted, found, f"Part {position} of the result")
 
 
 def alike(first: Any, second: Any) -> bool:

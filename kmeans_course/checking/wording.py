@@ -43,7 +43,7 @@ def explain(finding: Finding) -> str:
     case = example.case
     lines = [f"Example: {case.name}"]
     for name, value in case.args.items():
-        lines += _beside([f"  {name} ="], _show(value), gap=1)
+        lines += _beside([f"  {name} ="], _show_input(value), gap=1)
     for name, script in case.script.items():
         lines += _beside([f"  {name} gives, in turn:"], _show(script), gap=1)
     if complaint.kind not in _WITHOUT_VALUES and (results := _results(finding)):
@@ -109,6 +109,15 @@ def _beside(left: list[str], right: list[str], gap: int) -> list[str]:
     width = max(map(len, left)) + gap
     pairs = itertools.zip_longest(left, right, fillvalue="")
     return [(first.ljust(width) + second).rstrip() for first, second in pairs]
+
+
+def _show_input(value: Any) -> list[str]:
+    """An input holds no rounding noise, so none of its values is shown as 0 unless it is 0."""
+    is_float_array = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+    if is_float_array and value[value.round(DECIMALS[0]) == 0].any():
+        with np.printoptions(formatter={"float_kind": "{:7.7g}".format}):
+            return _show(value)
+    return _show(value)
 
 
 def _show(value: Any, decimals: int = DECIMALS[0]) -> list[str]:

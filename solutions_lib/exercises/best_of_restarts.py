@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.named_parts import same_best_run
 from kmeans_course.given import assign_clusters, run_kmeans, update_centers
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.distortion import distortion
@@ -72,6 +73,7 @@ exercise = Exercise(
         judged_on_part(0, case("the best centres alone", points(26, 21, 3), 3, 4), weight=3),
         judged_on_part(2, case("the distortions alone", points(22, 22, 2), 4, 5), weight=3),
     ],
+    judge=same_best_run,
     may_call=GIVEN_IN_06,
 )
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.named_parts import same_compressed
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.assign_in_blocks import GIVEN_FIT, assign_in_blocks, colors
 from solutions_lib.inputs import Array
@@ -68,6 +69,7 @@ exercise = Exercise(
             weight=1.5,
         ),
     ],
+    judge=same_compressed,
     may_call=[GIVEN_FIT],
 )
 

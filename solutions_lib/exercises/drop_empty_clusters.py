@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.named_parts import same_clustering
 from solutions_lib.catalogue import Exercise
 from solutions_lib.inputs import Array, labels_using_all, points, whole_points
 from solutions_lib.partial_credit import judged_on_part
@@ -62,6 +63,7 @@ exercise = Exercise(
         judged_on_part(0, case("the centres alone", points(11, 6, 2), [0, 1, 3, 5], 14), weight=2),
         judged_on_part(1, case("the labels alone", points(12, 5, 3), [0, 2, 4], 15), weight=2),
     ],
+    judge=same_clustering,
     may_call=GIVEN_IN_06,
 )
 

@@ -1,6 +1,7 @@
 import numpy as np
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.named_parts import same_online_state
 from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.online_update import online_update
@@ -56,6 +57,7 @@ exercise = Exercise(
         case("tiny values", points(14, 9, 2, 1e-7), points(15, 3, 2, 1e-7), 2),
         case("far from the origin", points(16, 10, 3, 1e6, 1e4), points(17, 2, 3, 1e6, 1e4), 1),
     ],
+    judge=same_online_state,
     may_call=[GIVEN_ASSIGN],
 )
 

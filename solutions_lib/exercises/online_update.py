@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.named_parts import same_online_state
 from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
@@ -55,6 +56,7 @@ exercise = Exercise(
         case("tiny values", points(2, 6, 2, scale=1e-7), [2, 0, 7, 4, 3]),
         case("large values, far from the origin", points(9, 5, 3, 1e6, 1e4), [2, 3, 4, 2]),
     ],
+    judge=same_online_state,
     may_call=[GIVEN_ASSIGN],
 )
 

@@ -163,7 +163,7 @@ def squares_the_distances(X: Array, labels: Array) -> Array:
 
 
 @exercise.mistake(
-    "You added up absolute differences. Use the straight-line distance: square, add, then take "
+    "You added up absolute differences. Use the Euclidean distance: square, add, then take "
     "the root."
 )
 def adds_absolute_differences(X: Array, labels: Array) -> Array:

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
+from kmeans_course.checking.judges.named_parts import same_sizes
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.elbow_curve import GIVEN_IN_07
 from solutions_lib.inputs import Array, labels_using_all, points, whole_points
@@ -63,6 +64,7 @@ exercise = Exercise(
         judged_on_part(1, case("the shares alone", points(11, 30, 2), 5), weight=3),
         judged_on_part(2, case("the misfits alone", points(12, 24, 3), 4), weight=3),
     ],
+    judge=same_sizes,
     may_call=GIVEN_IN_07,
 )
 

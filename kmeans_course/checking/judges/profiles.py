@@ -6,6 +6,9 @@ import numpy as np
 
 from kmeans_course.checking.cases import Case, Complaint, by_properties
 from kmeans_course.checking.values import as_array, as_parts, is_pandas, require_close
+from kmeans_course.checking.wording import naming_parts
+
+TABLE_PARTS = ("labels", "profile")
 
 
 def same_profile(case: Case, expected: Any, received: Any) -> None:
@@ -25,6 +28,7 @@ def same_profile(case: Case, expected: Any, received: Any) -> None:
         require_close(column, received[name], f"The profile's column {name!r}")
 
 
+@naming_parts(*TABLE_PARTS)
 def same_clusters_and_profile(case: Case, expected: Any, received: Any) -> None:
     """The same groups of rows under any numbering, and a profile that follows that numbering."""
     expected_labels, expected_profile = expected
@@ -43,6 +47,7 @@ def same_clusters_and_profile(case: Case, expected: Any, received: Any) -> None:
     same_profile(case, expected_profile.rename(index=dict(renumbering)).sort_index(), profile)
 
 
+@naming_parts(*TABLE_PARTS)
 @by_properties
 def same_labels_each_time(case: Case, expected: None, received: list[Any]) -> None:
     """Repeated calls give the same labels, and use all k of them."""

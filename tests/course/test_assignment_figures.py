@@ -1,0 +1,58 @@
+"""The numbers that the assignments' questions and model answers quote come from their own cells."""
+
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+
+from kmeans_course import plots
+
+SOURCE = Path(__file__).parents[2] / "source"
+
+
+@pytest.fixture
+def worked(monkeypatch):
+    """`worked(name)` runs a master without its tests and drawing, and returns its variables."""
+    monkeypatch.setattr(plots, "show", lambda *_, **__: None)
+
+    def run(name):
+        variables = {}
+        for cell in nbformat.read(SOURCE / name / f"{name}.ipynb", as_version=4).cells:
+            if cell.cell_type == "code" and not cell.id.startswith("test-"):
+                exec(cell.source.removesuffix("progress()"), variables)
+        return variables
+
+    return run
+
+
+def test_04_quotes_costs_that_the_four_clouds_can_have(worked):
+    names = worked("04_objective")
+    four = names["four"]
+    run_a, run_b = (names["kmeans_costs"](four, four[first : first + 4]) for first in (44, 36))
+    assert run_a[0] < run_b[0] / 2
+    assert run_a[-1] == pytest.approx(1235, abs=5)
+    assert run_b[-1] < min(395, run_b[-2])
+    assert run_a[-1] < run_a[-2]
+
+
+def test_05_describes_the_unlucky_run_and_the_species(worked):
+    names = worked("05_iris")
+    iris, species = names["iris"], names["species"]
+    labels = names["two_runs"]["unlucky start"][1]
+    assert np.bincount(labels)[2] == 96
+    assert np.bincount(species[labels < 2]).tolist() == [50, 4]
+    error = names["quantification_error"](iris, names["species_means"], species)
+    assert round(error, 3) == 0.595
+
+
+def test_06_quotes_its_shares_of_successes(worked):
+    uniform, spaced = worked("06_initialization")["race"].values()
+    assert uniform.min() == pytest.approx(spaced.min())
+    shares = np.array([np.mean(final <= 1.01 * uniform.min()) for final in (uniform, spaced)])
+    assert shares.tolist() == [0.14, 0.72]
+    assert np.ceil(np.log(0.01) / np.log(1 - shares)).tolist() == [31, 4]
+
+
+def test_07_quotes_the_distortions_of_two_and_six_sizes(worked):
+    assert worked("07_choosing_k")["body_curve"][[1, 5]].round().tolist() == [76, 25]
