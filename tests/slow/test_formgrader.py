@@ -21,8 +21,8 @@ raise ValueError(text)"""
 class Formgrader:
     """A course with no gradebook yet, open in the browser."""
 
-    def __init__(self, root, serve, page):
-        self.course, _, self.solved = small_course(root)
+    def __init__(self, root, serve, page, settings=""):
+        self.course, _, self.solved = small_course(root, settings)
         self.lab, self.page = serve(root), page
 
     def open(self, path):
@@ -66,6 +66,12 @@ def test_generate(formgrader):
     refusal = formgrader.press(SMALL, "assign")
     assert all(part in refusal for part in ("Error", "cell 4", "mistyped"))
     assert bytes(course.notebook("release", SMALL)) == released
+
+
+def test_a_course_that_does_not_name_this_grader_keeps_the_stock_buttons(tmp_path, serve, page):
+    stock = Formgrader(tmp_path, serve, page, "del c.GenerateAssignment['exporter_class']")
+    stock.open("manage_assignments")
+    assert "Converting notebook" in stock.press(SMALL, "assign")
 
 
 def test_autograde_and_generate_feedback(formgrader):
