@@ -83,6 +83,11 @@ def structureless() -> np.ndarray:
     return np.random.default_rng(15).uniform(0, 10, size=(400, 2))
 
 
+def mysteries() -> dict[str, np.ndarray]:
+    """Two small data sets, under names that do not tell which of them has groups."""
+    return {"A": structureless()[:120], "B": many_blobs()[0][:200:2]}
+
+
 def with_outliers() -> Grouped:
     """Two blobs of 100 points, then three far-off points whose group is -1."""
     X, groups = _blobs([(0, 0), (5, 0)], 100, 0.7, seed=16)
