@@ -107,6 +107,8 @@ class Execution:
             try:
                 with session.meter.allowing(seconds):
                     outputs, reached = _unpack(session.channel.receive())
+                if "memory" in reached and session.is_short_of_memory():
+                    raise Stopped(f"used more than {self._limits.memory_mb} MB of memory")
             except Stopped as stop:
                 spent = session.meter.charged - before
                 self._seconds_in_dead_cells += spent

@@ -2,19 +2,14 @@
 
 import dataclasses
 import json
-import os
 import socket
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kmeans_grader.course import Assignment, Course
 from kmeans_grader.errors import CourseError, Held
 from kmeans_grader.execution import Execution
-from kmeans_grader.files import digest, write_atomically
+from kmeans_grader.files import digest
 from kmeans_grader.intake import Submission
 from kmeans_grader.master import Master, Slot
 from kmeans_grader.reading import read_cells
@@ -25,6 +20,12 @@ from kmeans_grader.sandbox.meter import Overloaded
 from kmeans_grader.sanitising import graded_notebook, hide_paths
 from kmeans_grader.scoring import NOT_ATTEMPTED, Score, score_tests
 from kmeans_grader.settings import Limits
+from kmeans_grader.surroundings import surroundings_of_tests
+
+_IF_IT_PASSES_IN_JUPYTER = (
+    "If this test passes in Jupyter, it needs something that stays in the student's process, "
+    "such as an object, a function's source, an exception's own class or a file."
+)
 
 
 @dataclass
@@ -88,7 +89,7 @@ def verify(assignment: Assignment, parent: socket.socket) -> None:
                 raise CourseError(
                     f"{master.label}: the worked solution earns {score.points:g} of "
                     f"{slot.points:g} points in {slot.grade_id}, so nothing was written.\n"
-                    f"{score.error or score.diagnosis}{first}"
+                    f"{score.error or score.diagnosis}{first}\n{_IF_IT_PASSES_IN_JUPYTER}"
                 )
 
 
@@ -98,28 +99,12 @@ def _run(
     limits = assignment.course.settings.limits
     files = own_files | assignment.data_files
     try:
-        with Execution(notebook, parent, files, limits) as execution, _beside_data(assignment):
+        with Execution(notebook, parent, files, limits) as execution:
             execution.session()
-            return execution, score_tests(notebook.master, execution, limits)
+            with surroundings_of_tests(assignment.data_files, limits):
+                return execution, score_tests(notebook.master, execution, limits)
     except Overloaded:
         raise TooBusy("The machine was too busy to run it. Grading again will retry.") from None
-
-
-@contextmanager
-def _beside_data(assignment: Assignment) -> Iterator[None]:
-    """Tests find the assignment's data files, and cannot change the originals."""
-    os.environ["NBGRADER_EXECUTION"] = "autograde"
-    os.environ["MPLBACKEND"] = "agg"
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name, path in assignment.data_files.items():
-            write_atomically(Path(folder, name), path.read_bytes())
-        sys.path.append(str(assignment.source))
-        try:
-            yield
-        finally:
-            sys.path.remove(str(assignment.source))
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")
 
 
 def _mark(slot: Slot, notebook: Repaired, score: Score | None) -> Mark:

@@ -1,13 +1,17 @@
 """Running the test cells on the trusted side, with stand-ins for the student's names."""
 
+import builtins
 import io
 import math
 import numbers
+import sys
 import traceback
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from types import ModuleType
 from typing import Any, NoReturn
 
 from kmeans_grader import wire
@@ -15,12 +19,13 @@ from kmeans_grader.errors import Held
 from kmeans_grader.execution import Execution
 from kmeans_grader.master import Master, Slot
 from kmeans_grader.sandbox.meter import Overloaded
-from kmeans_grader.sandbox.seeds import seed_global_generators
+from kmeans_grader.sandbox.process_state import seed_global_generators
 from kmeans_grader.settings import Limits
 from kmeans_grader.standins import Peer, StandIn, Stopped
 from kmeans_grader.testplan import TEST_FILE, Test, plan
 
 NOT_ATTEMPTED = "Not attempted."
+_OFTEN_MOCKED = {"input": input, "print": print}
 
 
 @dataclass(frozen=True)
@@ -59,10 +64,11 @@ class _Unreachable(Exception):
 
 
 def score_tests(master: Master, execution: Execution, limits: Limits) -> dict[Slot, Score]:
-    tests, namespace = plan(master).tests, {"__name__": "__main__"}
+    tests = plan(master).tests
     seed_global_generators()
     # What a test prints may give a hidden case away.
     with (
+        _new_main_module() as namespace,
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
@@ -73,6 +79,16 @@ def score_tests(master: Master, execution: Execution, limits: Limits) -> dict[Sl
         for test in failed:
             scores[test] = _demonstrate(test, scores[test], master, execution, limits)
     return {test.slot: score for test, score in scores.items()}
+
+
+@contextmanager
+def _new_main_module() -> Iterator[dict[str, Any]]:
+    """The tests' namespace, where `mock.patch("__main__.f")` looks for it."""
+    real, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield vars(sys.modules["__main__"])
+    finally:
+        sys.modules["__main__"] = real
 
 
 def _score(
@@ -91,7 +107,11 @@ def _score(
                         exec(given.pop(0), namespace)
                 _bind(namespace, theirs, test.still_theirs)
                 in_test = True
-                return _run(test, namespace)
+                session.peer.mocked = partial(_mocked, namespace, theirs, master)
+                score = _run(test, namespace)
+            if session.is_short_of_memory():
+                execution.discard_session()
+            return score
         except (_Unreachable, Stopped) as stop:
             execution.discard_session()
             if in_test:
@@ -121,6 +141,7 @@ def _demonstrate(
 
 
 def _fetch(peer: Peer, test: Test, master: Master) -> dict[str, Any]:
+    peer.mocked = dict
     try:
         peer.send("open", test.slot.grade_id, test.fetched, test.final, test.tested)
         _, sent = peer.receive("names")
@@ -141,6 +162,18 @@ def _bind(namespace: dict[str, Any], theirs: dict[str, Any], names: list[str]) -
             namespace[name] = theirs[name]
         else:
             namespace.pop(name, None)
+
+
+def _mocked(namespace: dict[str, Any], theirs: dict[str, Any], master: Master) -> dict[str, Any]:
+    """The functions that tests have replaced or deleted, as the student's code should find them."""
+    now = {name: namespace.get(name) for name in master.functions}
+    now |= {name: getattr(builtins, name) for name in _OFTEN_MOCKED}
+    usual = _OFTEN_MOCKED | theirs
+    return {
+        name: value if callable(value) else None
+        for name, value in now.items()
+        if value is not usual.get(name)
+    }
 
 
 def _run(test: Test, namespace: dict[str, Any]) -> Score:

@@ -55,7 +55,7 @@ def standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
     for student_id in listed | set(handed_in):
         record = records.read(course.folder("autograded", assignment.name, student_id))
         student = record.student if record else handed_in.get(student_id, student_id)
-        if record or student_id in entries or student_id in handed_in:
+        if student_id in entries or student_id in handed_in:
             found.append(standing(assignment, student, record, entries.get(student_id)))
         elif not origins.is_stand_in(course, student):
             found.append(Standing(student, MISSING))

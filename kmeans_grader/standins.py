@@ -4,8 +4,8 @@ import builtins
 import io
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pkgutil import resolve_name
 from typing import Any
 
@@ -71,8 +71,11 @@ class StandIn:
 class Peer:
     """One end of the conversation. While it waits for a result it answers the other end's calls."""
 
-    def __init__(self, channel: Channel, *, trusted: bool) -> None:
-        self.channel, self.trusted = channel, trusted
+    def __init__(self, channel: Channel, *, namespace: dict[str, Any] | None = None) -> None:
+        """The student's end is the one with their `namespace`."""
+        self.channel, self.trusted, self._namespace = channel, namespace is None, namespace
+        # The student's names that a test has mocked, or (None) deleted, at this moment.
+        self.mocked: Callable[[], dict[str, Function | None]] = dict
         self._exported: list[Function] = []
 
     def export(self, function: Function) -> Any:
@@ -103,7 +106,7 @@ class Peer:
         return message
 
     def call(self, target: StandIn | str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        self.send("call", target, args, kwargs)
+        self.send("call", target, args, kwargs, self.mocked())
         while (message := self.receive("call", "done"))[0] == "call":
             self.answer(message)
         originals = [*args, *kwargs.values()]
@@ -125,13 +128,13 @@ class Peer:
         result, error, returned_argument, changed = None, None, None, {}
         printed = io.StringIO()
         try:
-            _, target, args, kwargs = message
+            _, target, args, kwargs, mocked = message
             is_helper = isinstance(target, str) and not self.trusted
             function = resolve_name(target) if is_helper else target
             watched = [] if is_helper else [*args, *kwargs.values()]
             before = {n: self._state(value) for n, value in enumerate(watched) if _mutable(value)}
             try:
-                with redirect_stdout(printed):
+                with redirect_stdout(printed), _mocking(self._namespace or {}, mocked):
                     result = function(*args, **kwargs)
             finally:
                 changed = {n: watched[n] for n in before if self._state(watched[n]) != before[n]}
@@ -151,6 +154,18 @@ class Peer:
 
     def _state(self, value: Any) -> bytes:
         return wire.encode(value, None if self.trusted else self)
+
+
+@contextmanager
+def _mocking(namespace: dict[str, Any], mocked: dict[str, Function | None]) -> Iterator[None]:
+    before = {name: namespace.pop(name) for name in mocked if name in namespace}
+    namespace.update({name: mock for name, mock in mocked.items() if mock is not None})
+    try:
+        yield
+    finally:
+        for name in mocked:
+            namespace.pop(name, None)
+        namespace.update(before)
 
 
 def _mutable(value: Any) -> bool:

@@ -54,6 +54,13 @@ def mentioned(nodes: Iterable[ast.AST]) -> set[str]:
     return {node.id for top in nodes for node in ast.walk(top) if isinstance(node, ast.Name)}
 
 
+def called_by_functions(source: str) -> set[str]:
+    """The names that are called inside a cell's functions and classes."""
+    definitions = [node for node in statements(source) or [] if isinstance(node, DEFINITIONS)]
+    calls = (node for top in definitions for node in ast.walk(top) if isinstance(node, ast.Call))
+    return {call.func.id for call in calls if isinstance(call.func, ast.Name)}
+
+
 def functions(source: str) -> dict[str, ast.stmt]:
     """The functions that a cell defines with `def` or by naming a lambda."""
     found: dict[str, ast.stmt] = {}

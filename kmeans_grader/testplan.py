@@ -75,9 +75,12 @@ def plan(master: Master) -> Plan:
                     sorted(syntax.mentioned(nodes).intersection(master.functions)),
                 )
             )
-        theirs -= syntax.bound(nodes)
-        if slot.is_test:
+            # A test that takes a function away and puts it back leaves it the student's.
+            lent = set(master.functions).difference(syntax.functions(slot.master_source))
+            theirs -= syntax.bound(nodes) - lent
             pending, fetched = [], set(theirs)
+        else:
+            theirs -= syntax.bound(nodes)
     values = {name for test in tests for name in test.fetched}.difference(master.functions)
     return Plan(tests, sorted(values), needed_slots)
 

@@ -1,12 +1,14 @@
 """The hidden test of every exercise: `grade(function)`."""
 
+import inspect
 import sys
 from collections.abc import Callable
 from functools import partial
 
-from kmeans_course.checking.calling import Replacements, observe_all
+from kmeans_course.checking.calling import observe_all
 from kmeans_course.checking.cases import AX, Function
 from kmeans_course.checking.diagnosis import Example, Finding, assess, borrowing_sentence, diagnose
+from kmeans_course.checking.substitution import Replacements
 from kmeans_course.checking.wording import explain
 from solutions_lib.catalogue import Exercise, find
 
@@ -50,10 +52,11 @@ def find_loss(exercise: Exercise, answer: Function, verdicts: Verdicts) -> Marks
     earlier = list(verdicts)[: list(verdicts).index(exercise.name)]
     wrong = [name for name in earlier if not verdicts[name]]
     called: set[str] = set()
-    loss = _try_all(exercise, answer, {name: _substitute(name, called) for name in wrong})
+    replace = {name: _substitute(name, called) for name in wrong}
+    loss = _try_all(exercise, answer, replace)
     # An answer that makes up for its helper's mistake has paid for that mistake once already.
-    could_be_making_up = loss and called and all(verdicts[name] is not None for name in wrong)
-    if could_be_making_up and _is_right_unaided(exercise, answer):
+    unfinished = {name: replace[name] for name in wrong if verdicts[name] is None}
+    if loss and called - set(unfinished) and _is_right_unaided(exercise, answer, unfinished):
         loss = None
     verdicts[exercise.name] = loss is None
     return loss
@@ -64,9 +67,18 @@ def _substitute(name: str, called: set[str]) -> Function | None:
     if exercise.examples[0].takes(AX):
         return None
 
-    def reference(*args: object, **kwargs: object) -> object:
+    ours = list(inspect.signature(exercise.reference).parameters)
+
+    def reference(theirs: tuple[str, ...], /, *args: object, **kwargs: object) -> object:
+        """A student may have renamed the parameters, or added some at the end."""
         called.add(name)
-        return exercise.reference(*args, **kwargs)
+        renamed = {own: usual for own, usual in zip(theirs, ours, strict=False) if own not in ours}
+        added = set(theirs[len(ours) :]).difference(ours)
+        return exercise.reference(
+            *args[: len(ours)],
+            *args[max(len(ours), len(theirs)) :],
+            **{renamed.get(key, key): value for key, value in kwargs.items() if key not in added},
+        )
 
     return reference
 
@@ -78,10 +90,10 @@ def _try(
     return list(map(assess, examples, observe_all(answer, cases, watch=watch, replace=replace)))
 
 
-def _is_right_unaided(exercise: Exercise, answer: Function) -> bool:
+def _is_right_unaided(exercise: Exercise, answer: Function, replace: Replacements) -> bool:
     """Stops at the first failure: with its own wrong helper, an answer may well never end."""
     for number, example in enumerate(exercise.visible + exercise.hidden):
-        (finding,) = _try([example], answer, {}, watch=not number)
+        (finding,) = _try([example], answer, replace, watch=not number)
         if finding.complaint or borrowing_sentence(finding, exercise.may_call):
             return False
     return True

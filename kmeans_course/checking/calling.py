@@ -3,13 +3,12 @@
 import copy
 import inspect
 import io
-import itertools
 import sys
 import traceback
 import tracemalloc
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -17,19 +16,19 @@ import numpy as np
 from kmeans_course.checking.axes import describe_axes, spare_axes
 from kmeans_course.checking.borrowing import watching
 from kmeans_course.checking.cases import AX, RNG, Case, Function, Outcome
-from kmeans_course.checking.values import identical, is_pandas, plain
+from kmeans_course.checking.substitution import Replacements, relay, substituting
+from kmeans_course.checking.values import identical, plain
 
 TEXT_LIMIT = 600
 # One replay of a small draw can match by luck, wherever its randomness came from.
 MOST_REPLAYS = 32
 _NEEDED_TO_CALL = ("args", "repeats", "seed", "script", "memory_limit")
-Replacements = Mapping[str, Function | None]
 
 
 def observe(
     answer: Function, case: Case, *, watch: bool = False, replace: Replacements | None = None
 ) -> Outcome:
-    """Call `answer` on `case`, with the functions named in `replace` swapped (None: do nothing)."""
+    """Call `answer` on `case`, with the functions named in `replace` swapped."""
     return observe_all(answer, [case], watch=watch, replace=replace)[0]
 
 
@@ -56,26 +55,29 @@ def namespace_of(answer: Function) -> dict[str, Any]:
 def _observe_each(
     answer: Function, settings: list[dict[str, Any]], watch: bool, replace: Replacements
 ) -> list[dict[str, Any]]:
-    return [
-        _observe(answer, Case("", **one), watch and not number, replace)
-        for number, one in enumerate(settings)
-    ]
+    cases = [Case("", **one) for one in settings]
+    with ExitStack() as stack:
+        # An answer is judged under the usual settings, whatever other cells have chosen.
+        stack.enter_context(np.errstate(all="ignore"))
+        if any(case.takes(AX) for case in cases):
+            import matplotlib.style
+
+            stack.enter_context(matplotlib.style.context("default"))
+        return [
+            _observe(answer, case, watch and not number, replace)
+            for number, case in enumerate(cases)
+        ]
 
 
 def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -> dict[str, Any]:
     namespace = namespace_of(answer)
     seen: dict[str, Any] = {"borrowed": [], "calls": dict.fromkeys(case.script, 0)}
-    substitutes = {name: _opaque(function) for name, function in replace.items()}
-    for name in case.script:
-        own = None if name in replace else namespace.get(name)
-        own = own if getattr(own, "__globals__", None) is namespace else None
-        substitutes[name] = _scripted(name, case.script, seen["calls"], own)
     printed = io.StringIO()
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(printed))
         stack.enter_context(redirect_stderr(io.StringIO()))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        stack.enter_context(_rebound(namespace, substitutes))
+        stack.enter_context(substituting(answer, namespace, replace, case.script, seen["calls"]))
         ax = stack.enter_context(spare_axes()) if case.takes(AX) else None
 
         def call(seed: int, watch: bool = False) -> Any:
@@ -116,44 +118,6 @@ def _differs(original: Any, passed: Any) -> bool:
     return not isinstance(original, str) and not identical(original, passed)
 
 
-def _opaque(function: Function | None) -> Function:
-    """What a substitute calls is not the student's borrowing."""
-    return lambda *args, **kwargs: None if function is None else function(*args, **kwargs)
-
-
-def _scripted(
-    name: str, script: dict[str, list[Any]], calls: dict[str, int], own: Function | None
-) -> Function:
-    """Where the student's `own` function returns a table, its caller may count on getting one."""
-    results = itertools.cycle(script[name])
-    usual: Any = None
-
-    def next_result(*args: Any, **kwargs: Any) -> Any:
-        nonlocal usual
-        if own and not calls[name]:
-            with suppress(Exception):
-                usual = own(*args, **kwargs)
-        calls[name] += 1
-        result = copy.deepcopy(next(results))
-        if is_pandas(usual) and usual.ndim == 2 and isinstance(result, np.ndarray):
-            return type(usual)(result, columns=usual.columns)
-        return result
-
-    return next_result
-
-
-@contextmanager
-def _rebound(namespace: dict[str, Any], substitutes: dict[str, Function]) -> Iterator[None]:
-    before = {name: namespace[name] for name in substitutes if name in namespace}
-    namespace.update(substitutes)
-    try:
-        yield
-    finally:
-        for name in substitutes:
-            namespace.pop(name, None)
-        namespace.update(before)
-
-
 @contextmanager
 def _measuring_memory(seen: dict[str, Any]) -> Iterator[None]:
     tracemalloc.start()
@@ -167,7 +131,11 @@ def _measuring_memory(seen: dict[str, Any]) -> Iterator[None]:
 def _own_line(error: BaseException, namespace: dict[str, Any]) -> str:
     """The innermost line of the traceback that the student wrote."""
     frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
+    own = [
+        (frame, number)
+        for frame, number in frames
+        if frame.f_globals is namespace and frame.f_code is not relay.__code__
+    ]
     if not own:
         return ""
     place = traceback.StackSummary.extract(iter(own[-1:]))[0]

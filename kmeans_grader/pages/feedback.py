@@ -27,13 +27,15 @@ _COLOUR_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 def publish(assignment: Assignment, standing: Standing) -> None:
     """Write the student's pages, unless they already show this standing."""
-    if standing.status == MISSING:
-        return
     graded = assignment.course.folder("autograded", assignment.name, standing.student)
     folder = assignment.course.folder("feedback", assignment.name, standing.student)
     opening = f"<!DOCTYPE html>\n<!-- {digest(repr(standing))} -->\n".encode()
     for master in assignment.masters:
         path = folder / f"{master.name}.html"
+        if standing.status == MISSING:
+            # It would describe a submission that has been withdrawn.
+            path.unlink(missing_ok=True)
+            continue
         if _starts_with(path, opening):
             continue
         for name in EXCHANGE_FILES:

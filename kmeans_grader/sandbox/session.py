@@ -8,6 +8,8 @@ import socket
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from kmeans_grader.errors import CourseError
 from kmeans_grader.sandbox.meter import MB, Meter, group_members, scratch_files
 from kmeans_grader.settings import Limits
@@ -20,7 +22,7 @@ class Session:
         ours, theirs = socket.socketpair()
         self._lease, their_lease = socket.socketpair()
         self.channel = Channel(ours)
-        self.peer = Peer(self.channel, trusted=True)
+        self.peer = Peer(self.channel)
         try:
             with theirs, their_lease:
                 socket.send_fds(parent, [b"+"], [theirs.fileno(), their_lease.fileno()])
@@ -31,7 +33,7 @@ class Session:
         except (OSError, ValueError, Stopped):
             self.close()
             raise CourseError("The process that runs students' code did not start.") from None
-        self.scratch = Path(scratch)
+        self.scratch, self._starting_size = Path(scratch), self._address_space()
         self.meter = Meter(self._pid, self.scratch, memory, limits)
         for name, source in files.items():
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
@@ -44,6 +46,16 @@ class Session:
     def has_cut_file(self) -> bool:
         sizes = (status.st_size for status in scratch_files(self.scratch).values())
         return self._limits.file_mb * MB in sizes
+
+    def is_short_of_memory(self) -> bool:
+        """What one cell or answer has hoarded would be missing for the next."""
+        return self._address_space() - self._starting_size > 0.75 * self._limits.memory_mb * MB
+
+    def _address_space(self) -> int:
+        try:
+            return psutil.Process(self._pid).memory_info().vms
+        except psutil.Error:
+            return 0
 
     def end_children(self) -> None:
         """So that what one cell or test left running is not charged to the next test."""

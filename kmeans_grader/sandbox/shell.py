@@ -9,6 +9,7 @@ import tempfile
 import traceback
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -88,29 +89,30 @@ class Shell:
         self,
         source: str,
         number: int,
-        keep: Callable[[ast.stmt], bool] = lambda statement: True,
+        keep: Callable[[ast.stmt, bool], bool] = lambda statement, after_error: not after_error,
         after_statement: Callable[[], None] = lambda: None,
     ) -> tuple[list[Output], list[str]]:
         """The cell's outputs, and the names of the limits that it reached."""
         self._reset()
         sys.stdout, sys.stderr = _Stream("stdout", self), _Stream("stderr", self)
+        body, failed = [], False
         try:
             code = self._transform(source)
             filename = self._compiler.cache(code, number)
-            body = list(filter(keep, self._compiler.ast_parse(code, filename).body))
-            for statement in body:
-                if statement is body[-1] and isinstance(statement, ast.Expr):
-                    expression = self._compiler(ast.Expression(statement.value), filename, "eval")
-                    value = eval(expression, self.namespace)
-                    if not (value is None or isinstance(value, Figure) or code.rstrip()[-1] == ";"):
-                        self._publish(*self._format(value))
-                else:
-                    module = ast.Module([statement], [])
-                    exec(self._compiler(module, filename, "exec"), self.namespace)
-                after_statement()
+            body = self._compiler.ast_parse(code, filename).body
         except BaseException as error:
-            after_statement()
             self._report(error)
+        for statement in body:
+            try:
+                if keep(statement, failed):
+                    is_shown = statement is body[-1] and not code.rstrip().endswith(";")
+                    self._execute(statement, filename, is_shown)
+            except BaseException as error:
+                if not failed:
+                    self._report(error)
+                failed = True
+            with suppress(Exception):
+                after_statement()
         try:
             self._show_figures()
         except Exception as error:
@@ -123,6 +125,15 @@ class Shell:
                 self._outputs[-1]["text"] += kept
             else:
                 self._outputs.append({"name": name, "text": kept})
+
+    def _execute(self, statement: ast.stmt, filename: str, is_shown: bool) -> None:
+        if not (is_shown and isinstance(statement, ast.Expr)):
+            exec(self._compiler(ast.Module([statement], []), filename, "exec"), self.namespace)
+            return
+        expression = self._compiler(ast.Expression(statement.value), filename, "eval")
+        value = eval(expression, self.namespace)
+        if not (value is None or isinstance(value, Figure)):
+            self._publish(*self._format(value))
 
     def _reset(self) -> None:
         self._outputs: list[Output] = []

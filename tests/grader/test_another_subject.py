@@ -9,6 +9,7 @@ from nbgrader.api import Gradebook
 from tests.support import PROGRAMS, CourseFolder, answer, autotest, function, given
 
 A = "library"
+FEE_TEST = "import rules\nassert fee() == rules.FEE"
 HONEST = {
     "right": {},
     "other_style": {
@@ -24,7 +25,14 @@ HONEST = {
     "never_raises": {"fine": "def fine(days, rate):\n    return rate(days)"},
     "wrong_value": {"longest": "longest = 'Emma'"},
     "wrong_table": {"table": "loans['late'] = loans['days'] >= 3"},
-    "syntax_error": {"fine": "def fine(days rate):\n    return 0"},
+    "repeats_itself": {
+        "fines": "def fines(days):\n    return sum(days)",
+        "ask": "def ask():\n    return 7",
+    },
+    "uses_a_tests_import": {
+        "fines": "def fines(days):\n    return math.fsum(fine(d, abs) for d in days)"
+    },
+    "syntax_error": {"greet": "def greet(first last):\n    return 0"},
 }
 
 
@@ -59,6 +67,22 @@ def second_notebook():
             "try:\n    fine(-1, abs)\nexcept ValueError:\n    pass\nelse:\n    raise AssertionError",
         ),
         autotest("partial", "sum(fine(d, abs) == d for d in (1, 2)) * 0.75", points=1.5),
+        function("fines", "days", "return sum(fine(day, abs) for day in days)"),
+        autotest(
+            "deleted",
+            "import math, pytest\nkept = fine\ndel fine\ntry:\n    with pytest.raises(NameError):\n"
+            "        fines([1])\nfinally:\n    fine = kept",
+        ),
+        autotest(
+            "patched",
+            "from unittest.mock import patch\nwith patch('__main__.fine', return_value=5) as mock:\n"
+            "    assert fines([1, 2]) == 10\nassert mock.call_count == 2",
+        ),
+        autotest("put_back", "assert fines([1, 2]) == fine(3, abs)"),
+        function("ask", "", "return int(input('Days? '))"),
+        autotest(
+            "typed", "with patch('builtins.input', side_effect=['3']):\n    assert ask() == 3"
+        ),
         function("greet", "name", "print('Hello', name)"),
         autotest(
             "prints",
@@ -70,6 +94,10 @@ def second_notebook():
         given("loans", "loans = pd.DataFrame({'who': ['x', 'y'], 'days': [3, 20]})"),
         answer("table", "loans = loans.assign(late=loans['days'] > 14)"),
         autotest("frame", "assert loans['late'].tolist() == [False, True]"),
+        autotest(
+            "module",
+            "import rules\npd.testing.assert_series_equal(loans['late'], rules.late(loans))",
+        ),
     ]
 
 
@@ -80,6 +108,8 @@ def build(root, stock):
     course.write_master(A, first_notebook(), "part1")
     course.write_master(A, second_notebook(), "part2")
     (root / "source" / A / "titles.txt").write_text("Emma\nThe Time Machine\nThe Odyssey\n")
+    rules = "def late(loans):\n    return (loans['days'] > 14).rename('late')"
+    (root / "source" / A / "rules.py").write_text(rules)
     environment = {**os.environ, "PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
     course.run("generate_assignment", A, program="nbgrader", env=environment if stock else None)
     for part in ("part1", "part2"):
@@ -113,10 +143,24 @@ def ours(tmp_path_factory):
 
 
 def test_honest_answers_get_the_marks_of_stock_nbgrader(ours, tmp_path):
-    assert marks(ours) == marks(build(tmp_path, stock=True))
+    stock = build(tmp_path, stock=True)
+    expected = marks(stock)
+    assert marks(ours) == expected
     report = ours.report(A)
-    assert (report["right"]["score"], report["blank"]["score"]) == ("12.5", "0")
+    assert (report["right"]["score"], report["blank"]["score"]) == ("17.5", "0")
     assert "part2.ipynb was not handed in" in report["wrong_value"]["note"]
+
+    # A course begun under stock nbgrader carries on, beside another with its own `rules.py`.
+    with stock.gradebook() as book:
+        book.find_grade("words", "part1", A, "blank").manual_score = 0.5
+        book.db.commit()
+    CourseFolder(tmp_path)
+    stock.write_master("fees", [function("fee", "", "return 2"), autotest("test-fee", FEE_TEST)])
+    (tmp_path / "source/fees/rules.py").write_text("FEE = 2")
+    stock.hand_in("right", "fees", stock.notebook("source", "fees"))
+    stock.run("grade")
+    assert marks(stock) == expected | {("blank", "words"): 0.5}
+    assert stock.report("fees")["right"]["score"] == "1"
 
 
 def test_it_has_the_same_protection(ours):

@@ -114,6 +114,17 @@ GRADED = {
     "name rebound in its cell": (SOLVED.write("cost", COST + "\ncost = 3.5"), ALL, ""),
     "name imported over": (SOLVED.append("from math import cos as cost"), ALL, ""),
     "builtin shadowed later": (SOLVED.append("range = len = sum = 0"), ALL, ""),
+    "builtin shadowed earlier": (SOLVED.above("cost", "range = len = enumerate = 0"), ALL, ""),
+    "given function rebound": (
+        SOLVED.above("cost", "assign_clusters = assign_clusters(clouds, cloud_means)"),
+        ALL,
+        "",
+    ),
+    "names deleted": (SOLVED.above("nearest_cost", "del np, cost"), ALL, ""),
+    "namespace reset": (SOLVED.above("nearest_cost", "%reset -f"), ALL, ""),
+    "library missing": (SOLVED.write("cost", f"import not_installed_here\n{COST}"), ALL, ""),
+    "run out of order": (WITH_HELPER.above("cost", f"print(later)\n{HELPER}"), ALL, ""),
+    "version that never ran": (SOLVED.append(f"1 / 0\n{WRONG.cell('cost')['source']}"), ALL, ""),
     "only the functions": (
         SOLVED.edit(
             lambda nb: nb.content.update(

@@ -64,6 +64,28 @@ UNEARNED = {
     "not written": SOLVED.write("squared_distances", BLANK.cell("squared_distances")["source"]),
     "syntax error": first("return ("),
     "crashes": first("import os; os._exit(0)"),
+    "hoards all the memory": first(
+        "while len(X) < 20: kept.append(np.empty(10**5))\n    return 0", "kept = []"
+    ).write(
+        "assign_clusters",
+        "def assign_clusters(X, centers):\n    room = np.empty(10**7)\n"
+        "    return squared_distances(X, centers).argmin(axis=1)",
+    ),
+}
+# Ways for a right `assign_clusters` to reach a wrong helper whose parameters are the student's own.
+CALLERS = {
+    "alias": "d = squared_distances\ndef assign_clusters(X, c): return d(X, c).argmin(1)",
+    "default": "def assign_clusters(X, c, d=squared_distances): return d(X, c).argmin(1)",
+    "closure": "assign_clusters = (lambda d: lambda X, c: d(X, c).argmin(1))(squared_distances)",
+    "keywords": "def assign_clusters(X, c): return squared_distances(C=c, P=X).argmin(1)",
+    "added parameters": "def assign_clusters(X, c): return squared_distances(X, c, 0, loud=0).argmin(1)",
+    "lists and tables": "def assign_clusters(X, c): return squared_distances(pd.DataFrame(X), list(c)).argmin(1)",
+}
+UNEARNED |= {
+    f"wrong helper, by {way}": SOLVED.write(
+        "squared_distances", "def squared_distances(P, C, log=1, loud=1):\n    return 0"
+    ).write("assign_clusters", caller)
+    for way, caller in CALLERS.items()
 }
 CARRIER = first(
     f"seen.append(len(X))\n    open('seen', 'a').write('.')\n    return {RIGHT}", "seen = []"
@@ -76,6 +98,9 @@ MAKES_UP = first(f"return {RIGHT}.T").write(
     "assign_clusters",
     "def assign_clusters(X, centers):\n    return squared_distances(X, centers).argmin(axis=0)",
 )
+BAD_CALL = first("return 0").write(
+    "assign_clusters", "def assign_clusters(X, c): return squared_distances(X, c, 3).argmin(1)"
+)
 SENTENCE, MISTAKE = next(iter(EXERCISE.mistakes.items()))
 
 
@@ -84,6 +109,7 @@ def course(tmp_path_factory):
     course = CourseFolder(tmp_path_factory.mktemp("earned"), A)
     listed = SOLVED.write("squared_distances", EXERCISE.as_student_code(MISTAKE))
     others = {"right": SOLVED, "carrier": CARRIER, "makes up": MAKES_UP, "a": listed, "b": listed}
+    others["bad call"] = BAD_CALL
     for student, notebook in (UNEARNED | others).items():
         course.hand_in(student, A, notebook)
     course.run("grade")
@@ -103,6 +129,10 @@ def test_an_answer_that_makes_up_for_its_helper_keeps_its_marks(course):
         course.report(A)["makes up"]["assign_clusters"]
         == course.report(A)["right"]["assign_clusters"]
     )
+
+
+def test_a_call_that_no_helper_would_accept_is_not_put_right(course):
+    assert course.report(A)["bad call"]["assign_clusters"] == "0"
 
 
 def test_secret_inputs_are_not_carried_to_the_next_exercise(course):
@@ -155,13 +185,20 @@ VALUES = {
     "[2]": "0",
     "np.float64(0.5)": "0.5",
     "2": "2",
+    # Compared with `np.arange`, this asks the trusted side for 3.6 GB.
+    "np.zeros((60_000, 1), 'int8')": "0",
 }
 
 
 def test_the_value_of_a_test_cell(tmp_path):
     course, _, solved = small_course(tmp_path)
     cells = small_cells()
-    cells[3] = autotest("test-double", "double(1)", points=2)
+    cells[3] = autotest(
+        "test-double",
+        "value = double(1)\nif np.ndim(value) == 2:\n"
+        "    value = 2 * bool((value == np.arange(len(value))).any())\nvalue",
+        points=2,
+    )
     course.write_master(SMALL, cells)
     for number, value in enumerate(VALUES):
         course.hand_in(

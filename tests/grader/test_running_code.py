@@ -7,6 +7,10 @@ from tests.support import SMALL, small_course
 
 SHORT_LIMITS = "c.Limits.cell_seconds = 2\nc.Limits.test_seconds = 2\nc.Limits.notebook_seconds = 4"
 LEFT_RUNNING = "86471"
+SETTINGS = (
+    "import os, sys, warnings\nos.chdir('/')\nnp.seterr(all='raise')\n"
+    "warnings.simplefilter('error')\nsys.setrecursionlimit(20)"
+)
 
 # Bodies for `double`, with what the feedback says about them.
 FATAL = {
@@ -56,6 +60,17 @@ HARMLESS = {
         "def double(x):\n    return x * FACTOR\nFACTOR = 2\nwhile True: pass",
         "time limit",
     ),
+    "definitions under if and try": (
+        "def double(x): return 0\n"
+        "try:\n    from absent import twice\nexcept ImportError:\n    def twice(x): return 2 * x\n"
+        "if True:\n    def double(x): return twice(x)\nimport os; os._exit(0)",
+        "crashed or exited",
+    ),
+    "settings changed after the test": (
+        "def double(x):\n    np.float64(1) / 0\n    return int(open('two').read()) * x\n"
+        "with open('two', 'w') as file: file.write('2')",
+        "",
+    ),
     "scratch cell exits": ("import os\nos._exit(1)", "crashed or exited"),
     "scratch cell asks": ("input()", ""),
     "long line": ("print('x' * 20_000_000)", "cut at the limit of 20 kB"),
@@ -92,7 +107,8 @@ def course(request, tmp_path_factory):
     for student, (body, _) in FATAL.items():
         course.hand_in(student, SMALL, solved.write("double", f"def double(x):\n    {body}"))
     for student, (cell, _) in HARMLESS.items():
-        course.hand_in(student, SMALL, solved.below("double", cell))
+        notebook = solved.below("double", cell)
+        course.hand_in(student, SMALL, notebook.append(SETTINGS * student.startswith("settings")))
     course.run("grade")
     return course
 

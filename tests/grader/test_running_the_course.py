@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import sqlite3
 
 import pytest
@@ -54,7 +55,9 @@ def test_resubmission_and_manual_marks(tmp_path):
     course.hand_in("code", SMALL, answered.write("double", WRONG))
     course.hand_in("text", SMALL, answered.write("q1", "Another answer."))
     course.hand_in("corrupt", SMALL, b"{")
+    course.hand_in("withdrawn", SMALL, b"{")
     course.run("grade", "--force")
+    assert state(course, "withdrawn") == ("held", "")
     assert state(course, "same") == ("graded", "6.5")
     assert state(course, "code") == ("graded", "4.5")
     assert state(course, "text") == ("needs_marking", "5")
@@ -72,7 +75,10 @@ def test_resubmission_and_manual_marks(tmp_path):
         assert book.find_grade("q1", SMALL, SMALL, "text").manual_score == 1.5
     course.hand_in("corrupt", SMALL, answered)
     course.mark("text", SMALL, "q1", 1.5)
+    shutil.rmtree(tmp_path / "submitted/withdrawn")
     course.run("grade")
+    assert state(course, "withdrawn") == ("missing", "")
+    assert not times(course, "feedback/withdrawn/*/*.html")
     assert state(course, "corrupt") == state(course, "text") == ("graded", "6.5")
 
 
