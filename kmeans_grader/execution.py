@@ -27,7 +27,10 @@ class Execution:
         self._notebook, self._parent, self._files, self._limits = notebook, parent, files, limits
         self._plan = plan(notebook.master)
         self._cells = [cell for cell in notebook.cells if self._is_run(cell)]
-        self._extent = dict.fromkeys(self._cells, Extent.WHOLE)
+        self._extent = {
+            cell: Extent.DEFINITIONS if _is_illustration(cell) else Extent.WHOLE
+            for cell in self._cells
+        }
         self._session: Session | None = None
         self._deaths = 0
         self._seconds = self._seconds_in_dead_cells = 0.0
@@ -71,7 +74,7 @@ class Execution:
         return self._seconds + (self._session.meter.charged if self._session else 0)
 
     def _is_run(self, cell: Cell) -> bool:
-        if not cell.is_code or (cell.slot and cell.slot.is_illustration and not cell.slot.is_test):
+        if not cell.is_code or (_is_illustration(cell) and not cell.is_own):
             return False
         if not (cell.slot and cell.slot.is_answer) or cell.is_own or cell.slot.functions:
             return True
@@ -145,6 +148,11 @@ class Execution:
             "stubs": self._notebook.stubs(cell),
             "extent": int(self._extent[cell]),
         }
+
+
+def _is_illustration(cell: Cell) -> bool:
+    """No marker reads its output. What the student has defined in it still counts."""
+    return bool(cell.slot and cell.slot.is_illustration and not cell.slot.is_test)
 
 
 def _size(outputs: list[dict[str, Any]]) -> int:

@@ -153,8 +153,12 @@ def repair(handed: list[HandedCell], master: Master) -> Repaired:
             if name not in repaired.stubs(cell)
         ]
         if any(cell.slot is None for cell in written):
-            which = "the last version" if len(written) > 1 else "that version"
-            notes.append(f"`{name}` is written in an added or copied cell; {which} was graded.")
+            outcome = (
+                "the last version was graded, unless the one above its test earns more"
+                if len(written) > 1
+                else "that version was graded"
+            )
+            notes.append(f"`{name}` is written in an added or copied cell; {outcome}.")
     if repaired.cells != cells:
         notes.append("A written answer was in an added cell, and was moved under its question.")
     return repaired

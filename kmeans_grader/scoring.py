@@ -9,7 +9,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
@@ -36,7 +36,7 @@ class Score:
     detail: str = ""
     # May show a hidden test, so it is for the instructor only and never stored.
     error: str = ""
-    # Given the student's names, shows a failing example. See `_demonstrate`.
+    # Given the student's names, shows a failing example. See `_Scorer.demonstrate`.
     demonstrate: Callable[[dict[str, Any]], str] | None = None
 
 
@@ -73,11 +73,12 @@ def score_tests(master: Master, execution: Execution, limits: Limits) -> dict[Sl
         redirect_stderr(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
-        scores = {test: _score(test, master, namespace, execution, limits) for test in tests}
+        scorer = _Scorer(master, execution, limits, namespace)
+        scores = {test: scorer.score(test) for test in tests}
         if failed := [test for test in tests if scores[test].demonstrate]:
             execution.start_afresh()
         for test in failed:
-            scores[test] = _demonstrate(test, scores[test], master, execution, limits)
+            scores[test] = scorer.demonstrate(test, scores[test])
     return {test.slot: score for test, score in scores.items()}
 
 
@@ -91,69 +92,86 @@ def _new_main_module() -> Iterator[dict[str, Any]]:
         sys.modules["__main__"] = real
 
 
-def _score(
-    test: Test, master: Master, namespace: dict[str, Any], execution: Execution, limits: Limits
-) -> Score:
-    given, lost_sessions = list(test.given), 0
-    while True:
-        session, in_test = execution.session(), False
-        session.end_children()
+@dataclass
+class _Scorer:
+    master: Master
+    execution: Execution
+    limits: Limits
+    namespace: dict[str, Any]
+    # Functions that are taken as they stood at the named test, and not in their last version.
+    reverted: dict[str, str | None] = field(default_factory=dict)
+    # The functions in the current test that are written again below it.
+    rewritten: set[str] = field(default_factory=set)
+
+    def score(self, test: Test) -> Score:
+        """A version below the test may be a correction, or an experiment on a right answer."""
+        last, before = self._try(test), self.reverted
+        if last.points < test.slot.points and self.rewritten:
+            self.reverted = before | dict.fromkeys(self.rewritten, test.slot.grade_id)
+            if (earlier := self._try(test)).points > last.points:
+                return earlier
+            self.reverted = before
+        return last
+
+    def demonstrate(self, test: Test, score: Score) -> Score:
+        """Add what the student's code does on a showable example.
+
+        This uses a process that was never sent a secret case, so nothing it says can repeat one.
+        """
+        assert score.demonstrate
         try:
-            with session.meter.allowing(limits.test_seconds):
-                theirs = _fetch(session.peer, test, master)
-                _bind(namespace, theirs, test.fetched)
-                while given:
-                    with suppress(Exception):
-                        exec(given.pop(0), namespace)
-                _bind(namespace, theirs, test.still_theirs)
-                in_test = True
-                session.peer.mocked = partial(_mocked, namespace, theirs, master)
-                score = _run(test, namespace)
-            if session.is_short_of_memory():
-                execution.discard_session()
+            session = self.execution.session()
+            with session.meter.allowing(self.limits.test_seconds):
+                example = score.demonstrate(self._fetch(session.peer, test))
+        except (Exception, Stopped):
+            # The mark stands without it.
+            self.execution.discard_session()
             return score
-        except (_Unreachable, Stopped) as stop:
-            execution.discard_session()
-            if in_test:
-                return Score(0, f"Your code {stop}.", error=f"the code {stop}")
-            # The test itself has not begun, so it gets a new start.
-            if (lost_sessions := lost_sessions + 1) > len(test.given) + 2:
-                raise Held("Its process keeps dying before it can be tested.") from None
+        return replace(score, detail=f"{example[:10_000]}\n\n{score.detail}".strip())
 
+    def _try(self, test: Test) -> Score:
+        namespace, given, lost_sessions = self.namespace, list(test.given), 0
+        while True:
+            session, in_test = self.execution.session(), False
+            session.end_children()
+            try:
+                with session.meter.allowing(self.limits.test_seconds):
+                    theirs = self._fetch(session.peer, test)
+                    _bind(namespace, theirs, test.fetched)
+                    while given:
+                        with suppress(Exception):
+                            exec(given.pop(0), namespace)
+                    _bind(namespace, theirs, test.still_theirs)
+                    in_test = True
+                    session.peer.mocked = partial(_mocked, namespace, theirs, self.master)
+                    score = _run(test, namespace)
+                if session.is_short_of_memory():
+                    self.execution.discard_session()
+                return score
+            except (_Unreachable, Stopped) as stop:
+                self.execution.discard_session()
+                if in_test:
+                    return Score(0, f"Your code {stop}.", error=f"the code {stop}")
+                # The test itself has not begun, so it gets a new start.
+                if (lost_sessions := lost_sessions + 1) > len(test.given) + 2:
+                    raise Held("Its process keeps dying before it can be tested.") from None
 
-def _demonstrate(
-    test: Test, score: Score, master: Master, execution: Execution, limits: Limits
-) -> Score:
-    """Add what the student's code does on a showable example.
-
-    This uses a process that was never sent a secret case, so nothing it says can repeat one.
-    """
-    assert score.demonstrate
-    try:
-        session = execution.session()
-        with session.meter.allowing(limits.test_seconds):
-            example = score.demonstrate(_fetch(session.peer, test, master))
-    except (Exception, Stopped):
-        # The mark stands without it.
-        execution.discard_session()
-        return score
-    return replace(score, detail=f"{example[:10_000]}\n\n{score.detail}".strip())
-
-
-def _fetch(peer: Peer, test: Test, master: Master) -> dict[str, Any]:
-    peer.mocked = dict
-    try:
-        peer.send("open", test.slot.grade_id, test.fetched, test.final, test.tested)
-        _, sent = peer.receive("names")
-        theirs = {name: sent[name] for name in test.fetched if name in dict(sent)}
-    except (Stopped, TypeError, ValueError):
-        raise _Unreachable from None
-    for name in set(test.fetched).intersection(master.functions):
-        if isinstance(theirs.get(name), StandIn):
-            theirs[name].__name__ = name
-        else:
-            theirs[name] = Missing(name)
-    return theirs
+    def _fetch(self, peer: Peer, test: Test) -> dict[str, Any]:
+        peer.mocked = dict
+        try:
+            versions = test.final, test.tested, self.reverted
+            peer.send("open", test.slot.grade_id, test.fetched, *versions)
+            _, sent, rewritten = peer.receive("names")
+            theirs = {name: sent[name] for name in test.fetched if name in dict(sent)}
+            self.rewritten = set(test.tested).intersection(rewritten).difference(self.reverted)
+        except (Stopped, TypeError, ValueError):
+            raise _Unreachable from None
+        for name in set(test.fetched).intersection(self.master.functions):
+            if isinstance(theirs.get(name), StandIn):
+                theirs[name].__name__ = name
+            else:
+                theirs[name] = Missing(name)
+        return theirs
 
 
 def _bind(namespace: dict[str, Any], theirs: dict[str, Any], names: list[str]) -> None:

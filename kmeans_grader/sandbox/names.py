@@ -26,6 +26,7 @@ class Names:
         # The last function or module that each name has held.
         self._tools: dict[str, Any] = {}
         self._snapshots: dict[str, dict[str, Any]] = {}
+        self._written_above: dict[str, set[str]] = {}
         self._at_the_end: dict[str, Any] = {}
 
     def is_own_function(self, name: str) -> bool:
@@ -70,16 +71,28 @@ class Names:
             with suppress(Exception):
                 snapshot[name] = copy.deepcopy(snapshot[name])
         self._snapshots[test] = snapshot
+        self._written_above[test] = {n for n in self._functions if not self.is_vacant(n)}
+
+    def rewritten_below(self, test: str) -> list[str]:
+        above = self._snapshots[test]
+        return [
+            name for name in self._written_above[test] if above[name] is not self._best[name][1]
+        ]
 
     def finish(self) -> None:
         self.put_back()
         self._at_the_end = dict(self._namespace)
 
-    def restore_snapshot(self, test: str, final: list[str], tested: list[str]) -> None:
+    def restore_snapshot(
+        self, test: str, final: list[str], tested: list[str], reverted: dict[str, str]
+    ) -> None:
         namespace, tests = self._namespace, list(self._snapshots)
         namespace.clear()
         namespace.update(self._at_the_end)
         latest = {name: self._best[name][1] for name in final if name in self._best}
+        latest |= {
+            name: self._snapshots[at][name] for name, at in reverted.items() if name in latest
+        }
         # An answer written further down is seen with the helpers that stood around it there.
         for snapshot in map(self._snapshots.__getitem__, tests[tests.index(test) :]):
             if all(snapshot.get(name) is latest[name] for name in tested if name in latest):

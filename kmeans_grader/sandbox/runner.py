@@ -81,15 +81,13 @@ class Runner:
             and Extent.SETTINGS_AND_DEFINITIONS.covers(statement, self.names.is_own_function)
         )
 
-    def _open_test(
-        self, peer: Peer, test: str, names: list[str], final: list[str], tested: list[str]
-    ) -> None:
+    def _open_test(self, peer: Peer, test: str, names: list[str], *versions: Any) -> None:
         self.states[test].restore()
-        self.names.restore_snapshot(test, final, tested)
+        self.names.restore_snapshot(test, *versions)
         found = {name: self.namespace[name] for name in names if name in self.namespace}
         for name in list(found):
             try:
                 wire.encode(found[name], peer)
             except Exception:
                 found[name] = wire.Opaque("oversized")
-        peer.send("names", found)
+        peer.send("names", found, self.names.rewritten_below(test))

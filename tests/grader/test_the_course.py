@@ -9,6 +9,7 @@ import pytest
 from tests.support import REPOSITORY, CourseFolder
 
 ASSIGNMENTS = sorted(path.name for path in (REPOSITORY / "source").iterdir())
+PHOTOS = "08_image_compression"
 STORED = "kmeans_course/checking/stored"
 
 
@@ -23,8 +24,17 @@ def course(tmp_path_factory):
         blank = course.notebook("release", name)
         course.hand_in("blank", name, blank)
         course.hand_in("solved", name, blank.solved(course.notebook("source", name)))
+    photos = course.notebook("release", PHOTOS)
+    answer = course.notebook("source", PHOTOS).cell("psnr")["source"]
+    own_photo = photos.cell("08-own-photo")["source"]
+    course.hand_in("strayed", PHOTOS, photos.write("08-own-photo", f"{own_photo}\n{answer}"))
     course.run("grade")
     return course
+
+
+def test_an_answer_typed_into_an_illustration_is_graded(course):
+    report = course.report(PHOTOS)
+    assert report["strayed"]["psnr"] == report["solved"]["psnr"]
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -42,8 +52,8 @@ def test_the_master_earns_every_automatic_mark_and_the_blank_none(course, name):
     automatic = sum(one["points"] for one in gradings if one.get("grade") and not one["solution"])
     report = course.report(name)
     assert (report["solved"]["score"], report["blank"]["score"]) == (f"{automatic:g}", "0")
-    for student, row in report.items():
-        assert (row["status"], row["note"]) == ("graded", "")
+    for student in ("solved", "blank"):
+        assert (report[student]["status"], report[student]["note"]) == ("graded", "")
         outputs = [
             o for cell in course.graded(student, name).cells for o in cell.get("outputs", [])
         ]
