@@ -54,7 +54,9 @@ class Course:
         """Also accepts a path's last part, and a start that fits one assignment only."""
         known = self.assignment_names()
         name = Path(name).name.removesuffix(".ipynb")
-        starting = [other for other in known if name and other.startswith(name)]
+        # A number is never cut short: 1 is not the start of 10.
+        start = re.compile(re.escape(name) + r"(?!(?<=\d)\d)")
+        starting = [other for other in known if name and start.match(other)]
         if name not in known and len(starting) != 1:
             close = difflib.get_close_matches(name, known, n=1)
             advice = f"did you mean {close[0]}?" if close else f"there are: {', '.join(known)}."

@@ -62,8 +62,9 @@ class Finding:
         kind = self.complaint.kind
         if kind == "error":
             # Which variable was never set is up to the student, and says nothing of the mistake.
-            named = "UnboundLocalError" in self.outcome.error
-            return Symptom(kind, [self.outcome.error[0], "" if named else self.outcome.message])
+            # The words for a division by zero change with Python's version.
+            varies = {"UnboundLocalError", "ZeroDivisionError"}.intersection(self.outcome.error)
+            return Symptom(kind, [self.outcome.error[0], "" if varies else self.outcome.message])
         if kind == "calls":
             return Symptom(kind, list(self.outcome.calls.values()))
         conclusive = self.complaint.conclusive or kind in ("changed", "memory")

@@ -38,6 +38,9 @@ def check(answer: Function) -> None:
         return
     _last_checked[name] = answer
     verdict = try_examples(name, answer)
+    if verdict.state != RIGHT and os.environ.get("NBGRADER_EXECUTION") == "validate":
+        # nbgrader's Validate passes any cell that neither raises nor writes to stderr.
+        print(wrap(f"{name}: {verdict.state}. {verdict.sentence or ''}"), file=sys.stderr)
     if verdict.state == WRONG and (culprit := _faulty_helper(name, answer, namespace)):
         print(wrap(f"{name}: waiting for `{culprit}`, which it calls and which is not right yet."))
         print(f"Get check({culprit}) to pass, then run this cell again.")

@@ -98,3 +98,7 @@ def test_a_master_that_was_edited_since_its_release_is_refused(tmp_path):
     (tmp_path / "source" / FIRST / f"{FIRST}.ipynb").write_bytes(bytes(edited))
     assert f"`kmeans-course release {FIRST}`" in course.run("bundle", status=2).stderr
     assert not list(tmp_path.glob("*.zip"))
+
+
+def test_the_number_one_does_not_hand_out_the_solutions_of_ten(course):
+    assert "no assignment called 1;" in course.run("bundle", "--solutions", "1", status=2).stderr

@@ -190,5 +190,6 @@ def test_validate(tmp_path, serve, page):
     verdict = validate(blank, "blank.ipynb")
     assert "Success" not in verdict
     assert "You did not provide a response." in verdict
+    assert "cluster_means: not attempted" in verdict
     solved = solved.write("01-q1", "No.").write("01-q2", "In the middle.")
     assert "Success! Your notebook passes all the tests." in validate(solved, "solved.ipynb")
