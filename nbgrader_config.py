@@ -50,4 +50,4 @@ c.Autograde.exporter_class = "kmeans_grader.bridge.Autograde"
 c.GenerateAssignment.exporter_class = "kmeans_grader.bridge.GenerateAssignment"
 c.GenerateFeedback.exporter_class = "kmeans_grader.bridge.GenerateFeedback"
 c.ExportApp.plugin_class = "kmeans_grader.bridge.Export"
-c.HTMLExporter.preprocessors = ["kmeans_grader.bridge.EscapeNames"]
+c.HTMLExporter.preprocessors = ["kmeans_grader.formgrader.EscapeNames"]

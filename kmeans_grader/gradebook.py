@@ -37,12 +37,14 @@ class Entry:
     comments: dict[CellKey, str] = field(default_factory=dict)
 
 
+def find_alembic() -> None:
+    """Creating a gradebook runs a bare `alembic`, even where the environment is not activated."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+
+
 @contextmanager
 def opened(course: Course) -> Iterator[api.Gradebook]:
-    # Creating a gradebook runs a bare `alembic`, even where the environment is not activated.
-    os.environ["PATH"] = os.pathsep.join(
-        [sysconfig.get_path("scripts"), os.environ.get("PATH", "")]
-    )
+    find_alembic()
     try:
         with api.Gradebook(course.directory.db_url, course.directory.course_id) as book:
             yield book

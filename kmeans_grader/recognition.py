@@ -34,10 +34,13 @@ def recognise(cells: list[HandedCell], filename: str, assignment: Assignment) ->
 
 def best_assignment(cells: list[HandedCell], course: Course) -> Assignment:
     traits = _traits(cells)
-    return max(
-        course.assignments([]),
-        key=lambda a: max(len(traits & _master_traits(master)) for master in a.masters),
-    )
+    shared = {
+        assignment: max(len(traits & _master_traits(master)) for master in assignment.masters)
+        for assignment in course.assignments([])
+    }
+    if not any(shared.values()):
+        raise Held("It holds none of this course's exercises.")
+    return max(shared, key=shared.__getitem__)
 
 
 def _has_answer_cell(traits: Traits, master: Master) -> bool:

@@ -51,9 +51,10 @@ class Missing:
     """Stands for a function that the student's notebook does not define."""
 
     def __init__(self, name: str) -> None:
-        self.__name__ = name
+        self.__name__, self.was_called = name, False
 
     def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        self.was_called = True
         raise NotDefined(self.__name__)
 
     apply_remotely = __call__
@@ -147,6 +148,10 @@ class _Scorer:
                     score = _run(test, namespace)
                 if session.is_short_of_memory():
                     self.execution.discard_session()
+                # In a kernel, merely naming an undefined function fails the test.
+                for name in test.tested if score.points else []:
+                    if isinstance(theirs.get(name), Missing) and not theirs[name].was_called:
+                        return _failure(test, NotDefined(name))
                 return score
             except (_Unreachable, Stopped) as stop:
                 self.execution.discard_session()

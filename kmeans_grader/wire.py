@@ -5,36 +5,21 @@ decoded is built here from an exact, known type, so no method of the student's e
 """
 
 import collections
-import datetime
-import decimal
-import fractions
 import functools
 import itertools
-import math
 import re
-from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, Protocol
 
 import msgpack
-import numpy as np
-import pandas as pd
 
-MAX_BYTES = 64 * 2**20
-MAX_TOKENS = 2_000_000
+from kmeans_grader.wire_types import MAX_BYTES, MAX_TOKENS, RECORDS, WireError, require
+
 MAX_DEPTH = 40
-_MAX_HEX_DIGITS = 2**16
-_ARRAY_DTYPE = re.compile(r"[<>|](?:[biufcSU][1-9]\d{0,5}|[Mm]8(?:\[\w{1,4}\])?)")
-_PANDAS_DTYPE = re.compile(r"str|string|boolean|(?:U?Int|Float)\d\d?|datetime64\[\w+, [\w/+:-]+\]")
-_BIT_GENERATORS = ("PCG64", "PCG64DXSM", "SFC64")
 _SCALARS = frozenset({type(None), bool, int, float, bytes})
 _SEQUENCES: dict[str, Any] = {
     kind.__name__: kind for kind in (list, tuple, set, frozenset, collections.deque)
 }
-
-
-class WireError(Exception):
-    """A value is too large or too deep, or the bytes are not a value at all."""
 
 
 class CannotCross(TypeError):
@@ -68,167 +53,6 @@ class Handles(Protocol):
     def resolve(self, handle: Any) -> Callable[..., Any]: ...
 
 
-@dataclass(frozen=True)
-class _Record:
-    """A type that crosses as a fixed list of parts."""
-
-    kind: Any
-    parts: Callable[[Any], tuple[Any, ...]]
-    build: Callable[..., Any]
-
-
-def _require(condition: Any, complaint: str) -> None:
-    if not condition:
-        raise WireError(complaint)
-
-
-def _array_parts(value: Any) -> tuple[Any, ...]:
-    array = np.asarray(value)
-    if _ARRAY_DTYPE.fullmatch(array.dtype.str):
-        _require(array.nbytes <= MAX_BYTES, "an array is too large")
-        return array.dtype.str, array.shape, array.tobytes()
-    return "object", array.shape, array.ravel().tolist()
-
-
-def _build_array(dtype: str, shape: tuple[int, ...], content: Any) -> Any:
-    # An empty array can claim any shape at no cost to its sender.
-    _require(len(shape) <= 32 and all(type(size) is int and size >= 0 for size in shape), "a shape")
-    _require(len(content) or math.prod(max(size, 1) for size in shape) <= 10**5, "a shape")
-    if dtype == "object":
-        _require(type(content) is list, "an array's items")
-        return np.fromiter(content, object, len(content)).reshape(shape)
-    _require(_ARRAY_DTYPE.fullmatch(dtype) and type(content) is bytes, "an array's type")
-    return np.frombuffer(content, dtype).reshape(shape).copy()
-
-
-def _column_parts(values: Any) -> tuple[Any, ...]:
-    if isinstance(values.dtype, np.dtype):
-        return values.to_numpy(), None
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        return values.array.codes, (values.dtype.categories, values.dtype.ordered)
-    name = str(values.dtype)
-    return values.to_numpy(object), name if _PANDAS_DTYPE.fullmatch(name) else None
-
-
-def _build_column(values: Any, dtype: Any) -> Any:
-    _require(type(values) is np.ndarray and values.ndim == 1, "a column")
-    if isinstance(dtype, tuple):
-        return pd.Categorical.from_codes(values, *dtype)
-    _require(dtype is None or _PANDAS_DTYPE.fullmatch(dtype), "a column's type")
-    return values if dtype is None else pd.array(values, dtype)
-
-
-def _build_series(column: tuple[Any, Any], index: Any, name: Any) -> Any:
-    values = _build_column(*column)
-    _require(isinstance(index, pd.Index), "an index")
-    return pd.Series(values, index, dtype=values.dtype, name=name)
-
-
-def _table_parts(table: Any) -> tuple[Any, ...]:
-    dtypes = set(table.dtypes.tolist())
-    # The usual table, all of one numeric type, crosses several times faster as one array.
-    if len(dtypes) == 1 and isinstance(dtype := dtypes.pop(), np.dtype) and dtype.kind in "biuf":
-        return table.to_numpy().T, table.index, table.columns
-    return [_column_parts(column) for _, column in table.items()], table.index, table.columns
-
-
-def _build_table(columns: Any, index: Any, names: Any) -> Any:
-    _require(isinstance(index, pd.Index) and len(columns) == len(names) <= 10**4, "a table")
-    if type(columns) is np.ndarray:
-        return pd.DataFrame(columns.T, index, names, copy=False)
-    built = dict(enumerate(_build_column(*column) for column in columns))
-    table = pd.DataFrame(built, index)
-    # pandas would guess a type for columns of objects.
-    if objects := {place: object for place, values in built.items() if values.dtype == object}:
-        table = table.astype(objects)
-    table.columns = names
-    return table
-
-
-def _build_index(column: tuple[Any, Any], name: Any) -> Any:
-    values = _build_column(*column)
-    return pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
-
-
-def _build_multi_index(levels: list[Any]) -> Any:
-    _require(len(levels) <= 16 and all(isinstance(x, pd.Index) for x in levels), "an index")
-    return pd.MultiIndex.from_arrays(levels)
-
-
-def _build_range(start: int, stop: int, step: int) -> range:
-    _require(len(numbers := range(start, stop, step)) <= MAX_TOKENS, "a range is too long")
-    return numbers
-
-
-def _build_decimal(text: str) -> decimal.Decimal:
-    _require(type(text) is str and len(text) < 10**4, "a decimal")
-    _require(abs((number := decimal.Decimal(text)).adjusted()) < 10**4, "a decimal")
-    return number
-
-
-def _build_generator(state: dict[str, Any], seeds: dict[str, Any]) -> np.random.Generator:
-    _require(state["bit_generator"] in _BIT_GENERATORS and seeds["pool_size"] <= 64, "a generator")
-    bits = getattr(np.random, state["bit_generator"])(np.random.SeedSequence(**seeds))
-    bits.state = state
-    return np.random.Generator(bits)
-
-
-def _build_fraction(numerator: int, denominator: int) -> fractions.Fraction:
-    return fractions.Fraction(numerator, denominator)
-
-
-def _build_integer(text: str) -> int:
-    _require(len(text) <= _MAX_HEX_DIGITS, "an integer is too long")
-    return int(text, 16)
-
-
-# The first match wins, so a subclass stands before its base.
-_RECORDS = {
-    "array": _Record(np.ndarray, _array_parts, _build_array),
-    "scalar": _Record(np.generic, _array_parts, lambda *parts: _build_array(*parts)[()]),
-    "table": _Record(pd.DataFrame, _table_parts, _build_table),
-    "series": _Record(pd.Series, lambda v: (_column_parts(v), v.index, v.name), _build_series),
-    "range index": _Record(
-        pd.RangeIndex,
-        lambda v: (range(v.start, v.stop, v.step), v.name),
-        lambda numbers, name: pd.RangeIndex.from_range(numbers, name=name),
-    ),
-    "multi-index": _Record(
-        pd.MultiIndex,
-        lambda v: ([v.get_level_values(level) for level in range(v.nlevels)],),
-        _build_multi_index,
-    ),
-    "index": _Record(pd.Index, lambda v: (_column_parts(v), v.name), _build_index),
-    "pandas array": _Record(
-        pd.api.extensions.ExtensionArray, lambda v: _column_parts(pd.Series(v)), _build_column
-    ),
-    "NA": _Record(type(pd.NA), lambda v: (), lambda: pd.NA),
-    "NaT": _Record(type(pd.NaT), lambda v: (), lambda: pd.NaT),
-    "timestamp": _Record(pd.Timestamp, lambda v: (v.isoformat(),), lambda v: pd.Timestamp(v[:64])),
-    "datetime": _Record(
-        datetime.datetime, lambda v: (v.isoformat(),), datetime.datetime.fromisoformat
-    ),
-    "date": _Record(datetime.date, lambda v: (v.isoformat(),), datetime.date.fromisoformat),
-    "timedelta": _Record(
-        datetime.timedelta, lambda v: (v.days, v.seconds, v.microseconds), datetime.timedelta
-    ),
-    "complex": _Record(complex, lambda v: (v.real, v.imag), complex),
-    "fraction": _Record(fractions.Fraction, lambda v: v.as_integer_ratio(), _build_fraction),
-    "decimal": _Record(decimal.Decimal, lambda v: (str(v),), _build_decimal),
-    "range": _Record(range, lambda v: (v.start, v.stop, v.step), _build_range),
-    "generator": _Record(
-        np.random.Generator,
-        lambda v: (v.bit_generator.state, v.bit_generator.seed_seq.state),
-        _build_generator,
-    ),
-    # A subclass crosses as its base's value, whatever its own methods say.
-    "int": _Record(int, lambda v: (hex(int.__int__(v)),), _build_integer),
-    "float": _Record(float, lambda v: (float.__float__(v),), float.__float__),
-    "str": _Record(str, lambda v: (str.__str__(v),), str.__str__),
-    "view": _Record(KeysView | ValuesView | ItemsView, lambda v: (list(v),), list.copy),
-}
-
-
 def encode(value: Any, handles: Handles | None = None) -> bytes:
     tokens: list[Any] = []
 
@@ -241,21 +65,21 @@ def encode(value: Any, handles: Handles | None = None) -> bytes:
             tokens.extend(("", item))
             return
         tag, parts = _tag_and_parts(item, handles)
-        _require(depth < MAX_DEPTH, "a value is nested too deeply")
-        _require(len(tokens) + 2 * len(parts) < MAX_TOKENS, "a value has too many parts")
+        require(depth < MAX_DEPTH, "a value is nested too deeply")
+        require(len(tokens) + 2 * len(parts) < MAX_TOKENS, "a value has too many parts")
         tokens.extend((tag, len(parts)))
         for part in parts:
             add(part, depth + 1)
 
     add(value, 0)
     data = msgpack.packb(tokens, unicode_errors="replace")
-    _require(len(data) <= MAX_BYTES, "a value is too large")
+    require(len(data) <= MAX_BYTES, "a value is too large")
     return data
 
 
 @functools.lru_cache(maxsize=256)
 def _tag(kind: type) -> str | None:
-    kinds = {"dict": dict, **_SEQUENCES, **{tag: record.kind for tag, record in _RECORDS.items()}}
+    kinds = {"dict": dict, **_SEQUENCES, **{tag: record.kind for tag, record in RECORDS.items()}}
     return next((tag for tag, base in kinds.items() if issubclass(kind, base)), None)
 
 
@@ -266,8 +90,8 @@ def _tag_and_parts(item: Any, handles: Handles | None) -> tuple[str, Any]:
         return tag, list(itertools.chain.from_iterable(item.items()))
     if tag in _SEQUENCES:
         return tag, list(_SEQUENCES[tag].__iter__(item))
-    if tag in _RECORDS:
-        return tag, _RECORDS[tag].parts(item)
+    if tag in RECORDS:
+        return tag, RECORDS[tag].parts(item)
     if kind is not Opaque and handles is not None:
         if callable(item):
             return "function", [handles.export(item)]
@@ -282,7 +106,7 @@ def decode(data: bytes, handles: Handles | None = None) -> Any:
     lists = itertools.count()
 
     def only_one(items: list[Any]) -> list[Any]:
-        _require(next(lists) == 0, "nested lists")
+        require(next(lists) == 0, "nested lists")
         return items
 
     def take(depth: int) -> Any:
@@ -290,20 +114,20 @@ def decode(data: bytes, handles: Handles | None = None) -> Any:
         if type(tag) in _SCALARS:
             return tag
         if tag == "":
-            _require(type(text := next(tokens)) is str, "a string")
+            require(type(text := next(tokens)) is str, "a string")
             return text
-        _require(depth < MAX_DEPTH, "a value is nested too deeply")
+        require(depth < MAX_DEPTH, "a value is nested too deeply")
         return _build(tag, [take(depth + 1) for _ in range(next(tokens))], handles)
 
     try:
-        _require(len(data) <= MAX_BYTES, "a value is too large")
+        require(len(data) <= MAX_BYTES, "a value is too large")
         flat = msgpack.unpackb(
             data, max_array_len=MAX_TOKENS + 2, max_map_len=0, max_ext_len=0, list_hook=only_one
         )
-        _require(type(flat) is list, "no list of tokens")
+        require(type(flat) is list, "no list of tokens")
         tokens = iter(flat)
         value = take(0)
-        _require(next(tokens, tokens) is tokens, "tokens left over")
+        require(next(tokens, tokens) is tokens, "tokens left over")
     except Exception as error:
         raise WireError(f"not a value ({type(error).__name__})") from None
     return value
@@ -320,4 +144,4 @@ def _build(tag: str, parts: list[Any], handles: Handles | None) -> Any:
         return handles.resolve(*parts)
     if tag == "iterator":
         return iter(parts[0], object())
-    return _RECORDS[tag].build(*parts)
+    return RECORDS[tag].build(*parts)

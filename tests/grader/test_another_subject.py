@@ -33,6 +33,7 @@ HONEST = {
         "fines": "def fines(days):\n    return math.fsum(fine(d, abs) for d in days)"
     },
     "syntax_error": {"greet": "def greet(first last):\n    return 0"},
+    "undefined_but_mocked": {"fine": "def fine(days rate):\n    return 0"},
 }
 
 

@@ -91,9 +91,7 @@ def test_a_subclass_crosses_as_its_base(base):
 
 
 tokens = st.lists(
-    st.sampled_from(
-        [*wire._RECORDS, *wire._SEQUENCES, "dict", "opaque", "iterator", "", "<f8", "O"]
-    )
+    st.sampled_from([*wire.RECORDS, *wire._SEQUENCES, "dict", "opaque", "iterator", "", "<f8", "O"])
     | st.integers(-1, 4)
     | st.sampled_from([2**40, None, b"", bytes(8), 1.5, [], {}])
 )
