@@ -174,8 +174,10 @@ class _Scorer:
         for name in set(test.fetched).intersection(self.master.functions):
             if isinstance(theirs.get(name), StandIn):
                 theirs[name].__name__ = name
-            else:
+            elif name in test.tested:
                 theirs[name] = Missing(name)
+            else:
+                theirs.pop(name, None)
         return theirs
 
 

@@ -11,7 +11,7 @@ A = "02_assignment"
 
 
 @pytest.mark.parametrize(
-    "sample", Path(__file__).parent.glob("samples/*.zip"), ids=lambda p: p.stem
+    "sample", sorted(Path(__file__).parent.glob("samples/*.zip")), ids=lambda p: p.stem
 )
 def test_a_generated_class_opens_as_it_is_and_after_a_regrade(tmp_path, sample):
     course = CourseFolder(tmp_path, A)
