@@ -113,7 +113,8 @@ def with_a_running_best(data: Array, Q: int, n_runs: int = 10) -> Array:
 def drawing_the_starts_first(data: Array, Q: int, n_runs: int = 10) -> Array:
     starts = [codebook_initialization(data, Q) for _ in range(n_runs)]
     runs = [kmeans_algorithm(data, start) for start in starts]
-    return sorted(runs, key=lambda run: quantification_error(data, run[0], run[1]))[0]
+    errors = [quantification_error(data, np.array(run[0]), np.array(run[1], int)) for run in runs]
+    return runs[errors.index(min(errors))]
 
 
 @exercise.right

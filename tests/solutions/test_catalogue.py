@@ -1,11 +1,13 @@
 """The test of the tests: every listed answer gets the mark and the sentence that it should."""
 
 import math
+import random
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from kmeans_course import given
 from kmeans_course.checking import storage
 from kmeans_course.checking.calling import namespace_of
 from kmeans_course.checking.student import RIGHT, WRONG, try_examples
@@ -78,3 +80,15 @@ def test_answer_that_ignores_its_arguments_earns_little(exercise, constant):
         return constant
 
     assert find_loss(exercise, answer, {}).credit <= 0.2
+
+
+@pytest.mark.parametrize("assignment", storage.exercise_names())
+def test_right_answers_are_right_together(assignment):
+    """The demo's careful students mix the styles, so each must take what the others return."""
+    exercises = [catalogue.find(name) for name in storage.exercise_names()[assignment]]
+    chance = random.Random(0)
+    for _ in range(12):
+        namespace = {**vars(given), "np": np, "pd": pd, "__name__": "__main__"}
+        for exercise in exercises:
+            exec(exercise.as_student_code(chance.choice(exercise.right_answers)), namespace)
+            assert find_loss(exercise, namespace[exercise.name], {}) is None
