@@ -6,6 +6,7 @@ from pathlib import Path
 from kmeans_grader.errors import CourseError, Held
 from kmeans_grader.sandbox.launcher import warm_parent
 from kmeans_grader.settings import Settings
+from kmeans_grader.terminal import printable
 
 
 def run(options: Namespace) -> int:
@@ -36,7 +37,7 @@ def run(options: Namespace) -> int:
         for mark in marks:
             if mark.diagnosis:
                 text = f"{textwrap.fill(mark.diagnosis, 88)}\n\n{mark.detail}".strip()
-                safe = "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+                safe = "\n".join(map(printable, text.split("\n")))
                 print(textwrap.indent(safe, "    "), end="\n\n")
     for note in result.notes:
         print(f"Note: {note}")

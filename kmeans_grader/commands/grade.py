@@ -8,6 +8,7 @@ import psutil
 
 from kmeans_grader.sandbox.launcher import warm_parent
 from kmeans_grader.settings import Settings
+from kmeans_grader.terminal import say
 
 _MOST_HELD_SHOWN = 10
 
@@ -40,8 +41,7 @@ def grade_and_summarise(settings: Settings, options: Namespace) -> None:
         summary = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
         print(f"{name}: {summary or 'nothing handed in'}")
         for one in [one for one in everyone if one.status == HELD][:_MOST_HELD_SHOWN]:
-            line = f"  held: {one.student}: {' '.join(one.notes)}"
-            print("".join(letter if letter.isprintable() else "?" for letter in line))
+            say(f"  held: {one.student}: {' '.join(one.notes)}")
     if results:
         name = next(iter(results)) if len(results) == 1 else "<assignment>"
         print(f"Reports:  {os.path.relpath(course.report(name, '.html'))} and .csv")

@@ -15,7 +15,7 @@ from typing import IO
 
 from kmeans_grader.course import student_name
 from kmeans_grader.errors import CourseError
-from kmeans_grader.lms.notices import printable
+from kmeans_grader.terminal import printable
 
 MOST_GB = 5
 MOST_ENTRIES = 100_000

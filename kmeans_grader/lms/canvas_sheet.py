@@ -4,10 +4,10 @@ import re
 
 from kmeans_grader.course import Assignment
 from kmeans_grader.errors import CourseError
-from kmeans_grader.lms.notices import printable
 from kmeans_grader.lms.origins import CANVAS
 from kmeans_grader.lms.sheet import Row, Sheet
 from kmeans_grader.lms.table import Line, Table
+from kmeans_grader.terminal import printable
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>[0-9]+)\)", re.DOTALL)
 _CLOSED = {"EX": "excused", "N/A": "not assigned to them, or still anonymous"}

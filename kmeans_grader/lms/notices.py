@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from kmeans_grader.terminal import say
+
 
 class Notices(defaultdict[str, list[str]]):
     def __init__(self) -> None:
@@ -13,12 +15,3 @@ class Notices(defaultdict[str, list[str]]):
                 say(f"{heading} ({len(lines)}):")
             for line in lines:
                 say(f"  {line}")
-
-
-def say(line: str) -> None:
-    print(printable(line))
-
-
-def printable(text: str) -> str:
-    """Students choose names, and a terminal obeys control characters."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

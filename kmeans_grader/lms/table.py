@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from kmeans_grader.errors import CourseError
 from kmeans_grader.lms.names import ascii_only
-from kmeans_grader.lms.notices import printable
+from kmeans_grader.terminal import printable
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _BYTE_ORDER_MARK = "\ufeff"
