@@ -14,10 +14,10 @@ from pathlib import Path
 import psutil
 from nbclient import NotebookClient
 
-from kmeans_grader.course import Course
+from kmeans_grader.authoring.sample_class import answered
+from kmeans_grader.course.folder import Course
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.files import write_atomically
-from kmeans_grader.sample_class import answered
-from kmeans_grader.settings import Settings
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 COURSE = Course(Settings(REPOSITORY))

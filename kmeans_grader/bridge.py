@@ -12,10 +12,10 @@ from nbgrader import api
 from nbgrader.converters import NbGraderException
 from nbgrader.plugins import ExportPlugin
 
-from kmeans_grader.course import Course, gradebook_id
-from kmeans_grader.settings import Settings
+from kmeans_grader.course.folder import Course, gradebook_id
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.spreadsheets import as_text
-from kmeans_grader.standing import HELD, standings
+from kmeans_grader.store.status import HELD, standings
 
 _PASSED_ON = ("LateSubmissionPlugin", "Limits")
 

@@ -13,7 +13,6 @@ from nbgrader.server_extensions.formgrader import apihandlers
 from nbgrader.server_extensions.formgrader.base import BaseApiHandler, check_notebook_dir
 from tornado import web
 
-from kmeans_grader import records
 from kmeans_grader.bridge import (
     Autograde,
     GenerateAssignment,
@@ -21,8 +20,9 @@ from kmeans_grader.bridge import (
     Handover,
     run_command,
 )
-from kmeans_grader.course import gradebook_id, student_name
-from kmeans_grader.gradebook import find_alembic
+from kmeans_grader.course.folder import gradebook_id, student_name
+from kmeans_grader.store import records
+from kmeans_grader.store.gradebook import find_alembic
 
 _DIALOG_WIDTH = 76
 

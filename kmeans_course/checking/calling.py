@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.axes import describe_axes, spare_axes
-from kmeans_course.checking.borrowing import watching
 from kmeans_course.checking.cases import AX, RNG, Case, Function, Outcome
+from kmeans_course.checking.forbidden_calls import watching
 from kmeans_course.checking.substitution import Replacements, relay, substituting
 from kmeans_course.checking.values import identical, plain
 

@@ -12,7 +12,7 @@ from kmeans_course.checking import storage
 from kmeans_course.checking.calling import observe
 from kmeans_course.checking.cases import Function
 from kmeans_course.checking.diagnosis import Finding, assess, borrowing_sentence, diagnose
-from kmeans_course.checking.patience import impatient
+from kmeans_course.checking.timeout import impatient
 from kmeans_course.checking.wording import explain, wrap
 
 PATIENCE_SECONDS = 5

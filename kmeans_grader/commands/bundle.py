@@ -1,10 +1,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from kmeans_grader.bundle import write_bundle
-from kmeans_grader.course import Course
+from kmeans_grader.authoring.bundle import write_bundle
+from kmeans_grader.course.folder import Course
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import CourseError
-from kmeans_grader.settings import Settings
 
 
 def run(options: Namespace) -> None:

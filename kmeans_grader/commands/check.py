@@ -3,9 +3,9 @@ import textwrap
 from argparse import Namespace
 from pathlib import Path
 
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import CourseError, Held
 from kmeans_grader.sandbox.launcher import warm_parent
-from kmeans_grader.settings import Settings
 from kmeans_grader.terminal import printable
 
 
@@ -14,8 +14,8 @@ def run(options: Namespace) -> int:
     if not path.is_file():
         raise CourseError(f"There is no notebook at {path}.")
     with warm_parent(settings, confined=not options.unconfined) as parent:
-        from kmeans_grader.course import Course
-        from kmeans_grader.marking import mark_file
+        from kmeans_grader.course.folder import Course
+        from kmeans_grader.grading.marking import mark_file
 
         try:
             master, result = mark_file(path.resolve(), Course(settings), parent)

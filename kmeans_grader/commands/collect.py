@@ -1,10 +1,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from kmeans_grader.course import Course
+from kmeans_grader.course.folder import Course
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.lms.collecting import collect
-from kmeans_grader.lms.origins import MOODLE, PLAIN
-from kmeans_grader.settings import Settings
+from kmeans_grader.store.origins import MOODLE, PLAIN
 
 
 def run(options: Namespace) -> None:

@@ -4,10 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from kmeans_grader.commands.grade import grade_and_summarise
+from kmeans_grader.course.settings import CONFIG_FILE, Settings
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import write_atomically
 from kmeans_grader.sandbox.launcher import can_confine
-from kmeans_grader.settings import CONFIG_FILE, Settings
 
 _NOTICE = "GENERATED.txt"
 
@@ -19,8 +19,8 @@ def run(options: Namespace) -> None:
     if folder.exists() and any(folder.iterdir()) and not (folder / _NOTICE).exists():
         raise CourseError(f"{folder} was not made by `demo`, so it is left alone: move it away.")
 
-    from kmeans_grader.course import Course
-    from kmeans_grader.sample_class import hand_in
+    from kmeans_grader.authoring.sample_class import hand_in
+    from kmeans_grader.course.folder import Course
 
     course = Course(real)
     assignments = course.assignments(options.assignments)

@@ -2,12 +2,12 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from kmeans_grader.course import Course
+from kmeans_grader.course.folder import Course
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.lms.exporting import export
-from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN
 from kmeans_grader.lms.sheet import Sheet
 from kmeans_grader.lms.table import DELIMITERS
-from kmeans_grader.settings import Settings
+from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN
 from kmeans_grader.terminal import say
 
 _DOWNLOAD = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import psutil
 
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.sandbox.launcher import warm_parent
-from kmeans_grader.settings import Settings
 from kmeans_grader.terminal import say
 
 _MOST_HELD_SHOWN = 10
@@ -21,9 +21,9 @@ def grade_and_summarise(settings: Settings, options: Namespace) -> None:
     running = warm_parent(settings, confined=not options.unconfined)
     with nullcontext() if options.feedback_only else running as parent:
         # Imported while the parent warms up on another core.
-        from kmeans_grader import batch
-        from kmeans_grader.course import Course
-        from kmeans_grader.standing import HELD, STATUSES
+        from kmeans_grader.course.folder import Course
+        from kmeans_grader.grading import batch
+        from kmeans_grader.store.status import HELD, STATUSES
 
         course = Course(settings)
         results = batch.grade(

@@ -2,9 +2,9 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
+from kmeans_grader.course.settings import CONFIG_FILE
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import files_under
-from kmeans_grader.settings import CONFIG_FILE
 
 _PACKAGES = ("kmeans_course", "solutions_lib")
 _CONTENT = ("course", "source", "release", "docs")

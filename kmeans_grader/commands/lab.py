@@ -5,8 +5,8 @@ from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.files import files_under
-from kmeans_grader.settings import Settings
 
 
 def run(options: Namespace) -> None:

@@ -2,16 +2,16 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.sandbox.launcher import can_confine, warm_parent
-from kmeans_grader.settings import Settings
 
 
 def run(options: Namespace) -> None:
     settings = Settings(Path.cwd(), options.settings)
     # Only the instructor's own code runs, so confinement is used where there is any.
     with warm_parent(settings, confined=can_confine()) as parent:
-        from kmeans_grader.course import Course
-        from kmeans_grader.release import release
+        from kmeans_grader.authoring.release import release
+        from kmeans_grader.course.folder import Course
 
         course = Course(settings)
         for assignment in release(course, options.assignments, parent):

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from kmeans_grader.course import student_name
+from kmeans_grader.course.folder import student_name
 from kmeans_grader.errors import CourseError
 from kmeans_grader.terminal import printable
 

@@ -2,11 +2,11 @@
 
 import re
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.errors import CourseError
-from kmeans_grader.lms.origins import CANVAS
 from kmeans_grader.lms.sheet import Row, Sheet
 from kmeans_grader.lms.table import Line, Table
+from kmeans_grader.store.origins import CANVAS
 from kmeans_grader.terminal import printable
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>[0-9]+)\)", re.DOTALL)

@@ -7,8 +7,7 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from kmeans_grader import gradebook, recognition
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.errors import CourseError, Held
 from kmeans_grader.files import write_atomically
 from kmeans_grader.lms import archives, downloads, filing, sheet_files, times
@@ -17,9 +16,11 @@ from kmeans_grader.lms.identities import Register, enrol
 from kmeans_grader.lms.moodle_sheet import MoodleSheet
 from kmeans_grader.lms.names import agree, is_garbled, words
 from kmeans_grader.lms.notices import Notices
-from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN, Origin
 from kmeans_grader.lms.sheet import Sheet
-from kmeans_grader.reading import read_cells
+from kmeans_grader.store import gradebook
+from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN, Origin
+from kmeans_grader.submission import recognition
+from kmeans_grader.submission.reading import read_cells
 
 _NOTEBOOKS_SAMPLED = 10
 _LISTED_OUTCOMES = {

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from kmeans_grader.course import Assignment
-from kmeans_grader.intake import CLUTTER, EXCHANGE_FILES
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.lms.archives import Entry
 from kmeans_grader.lms.file_names import from_canvas, from_moodle
-from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN, Origin
+from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN, Origin
+from kmeans_grader.submission.intake import CLUTTER, EXCHANGE_FILES
 
 # What is left of `sums (1)`, `sums-2` or `Copy of sums` without the notebook's own name.
 _NO_ONE = re.compile(r"(copy of|copy)?[\s_-]*(\(\d+\)|\d|copy\d*)?", re.IGNORECASE)

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
-from kmeans_grader import gradebook
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import write_atomically
-from kmeans_grader.intake import list_files
-from kmeans_grader.lms import feedback_zip, origins, sheet_files
+from kmeans_grader.lms import feedback_zip, sheet_files
 from kmeans_grader.lms.moodle_sheet import MoodleSheet
 from kmeans_grader.lms.notices import Notices
-from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN, Origin
 from kmeans_grader.lms.pairing import pair
 from kmeans_grader.lms.sheet import Row, Sheet
 from kmeans_grader.pages import feedback
-from kmeans_grader.standing import HELD, MISSING, NEEDS_MARKING, Standing, standings
+from kmeans_grader.store import gradebook, origins
+from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN, Origin
+from kmeans_grader.store.status import HELD, MISSING, NEEDS_MARKING, Standing, standings
+from kmeans_grader.submission.intake import list_files
 
 _HUNDREDTH = Decimal("0.01")
 

@@ -4,9 +4,9 @@ import io
 import json
 import zipfile
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.lms import file_names
-from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN, Origin
+from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN, Origin
 
 
 def build(assignment: Assignment, students: dict[str, Origin]) -> bytes:

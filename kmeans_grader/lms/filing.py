@@ -10,15 +10,14 @@ from pathlib import Path, PurePosixPath
 
 from nbgrader import api
 
-from kmeans_grader import records
-from kmeans_grader.course import Assignment, Course, gradebook_id
+from kmeans_grader.course.folder import Assignment, Course, gradebook_id
 from kmeans_grader.files import digest, write_atomically
-from kmeans_grader.intake import MOST_FILES, list_files
-from kmeans_grader.lms import origins
 from kmeans_grader.lms.downloads import HandIn, Parts
 from kmeans_grader.lms.identities import attachment_ids
 from kmeans_grader.lms.names import on_disk, portable, unused
-from kmeans_grader.lms.origins import PLAIN, Origin
+from kmeans_grader.store import origins, records
+from kmeans_grader.store.origins import PLAIN, Origin
+from kmeans_grader.submission.intake import MOST_FILES, list_files
 
 NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
 _DEEPEST = 8

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from nbgrader import api
 
-from kmeans_grader.course import Assignment, gradebook_id, student_name
-from kmeans_grader.lms import origins
+from kmeans_grader.course.folder import Assignment, gradebook_id, student_name
 from kmeans_grader.lms.file_names import from_canvas
 from kmeans_grader.lms.names import folded, on_disk, portable, unused
-from kmeans_grader.lms.origins import CANVAS, MOODLE, PLAIN, Origin
+from kmeans_grader.store import origins
+from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN, Origin
 
 
 class Register:

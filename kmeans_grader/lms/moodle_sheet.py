@@ -4,16 +4,16 @@ import html
 import re
 from datetime import tzinfo
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.errors import CourseError
 from kmeans_grader.lms import times
 from kmeans_grader.lms.names import ascii_only
-from kmeans_grader.lms.origins import MOODLE
 from kmeans_grader.lms.sheet import Row, Sheet
 from kmeans_grader.lms.table import Line, Table
 from kmeans_grader.pages.templating import number
 from kmeans_grader.spreadsheets import as_text
-from kmeans_grader.standing import Standing
+from kmeans_grader.store.origins import MOODLE
+from kmeans_grader.store.status import Standing
 
 _HEADINGS = {
     "id": ("Identifier", "Identifiant"),

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 
 from nbgrader import api
 
-from kmeans_grader.course import gradebook_id, student_name
+from kmeans_grader.course.folder import gradebook_id, student_name
 from kmeans_grader.errors import CourseError
 from kmeans_grader.lms.names import agree, folded, is_garbled
-from kmeans_grader.lms.origins import MOODLE, PLAIN, Origin
 from kmeans_grader.lms.sheet import Row, Sheet
+from kmeans_grader.store.origins import MOODLE, PLAIN, Origin
 
 
 def pair(

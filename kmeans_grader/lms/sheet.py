@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.lms.table import Line, Table
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.errors import CourseError
 from kmeans_grader.lms.canvas_sheet import CanvasSheet
 from kmeans_grader.lms.moodle_sheet import MoodleSheet

@@ -12,12 +12,12 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from kmeans_grader import markup
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.files import digest, write_atomically
-from kmeans_grader.intake import EXCHANGE_FILES
+from kmeans_grader.grading.sanitising import MARKER_ONLY
 from kmeans_grader.pages.templating import templates
-from kmeans_grader.sanitising import MARKER_ONLY
-from kmeans_grader.standing import MISSING, Standing
+from kmeans_grader.store.status import MISSING, Standing
+from kmeans_grader.submission.intake import EXCHANGE_FILES
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True, style="sas")
 _SYNTAX_COLOURS = Markup("\n".join(_FORMATTER.get_token_style_defs(".code")))

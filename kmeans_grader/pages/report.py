@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.files import write_atomically
+from kmeans_grader.grading.scoring import NOT_ATTEMPTED
 from kmeans_grader.pages.templating import lateness, number, templates
-from kmeans_grader.scoring import NOT_ATTEMPTED
 from kmeans_grader.spreadsheets import as_text
-from kmeans_grader.standing import STATUSES, Standing
+from kmeans_grader.store.status import STATUSES, Standing
 
 _BANDS = 10
 # A notebook's name and an exercise's.

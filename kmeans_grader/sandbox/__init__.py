@@ -1,1 +1,1 @@
-"""Running a student's cells in a confined process."""
+"""The grader's hold on students' processes: starting, measuring and stopping them. Trusted."""

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import CourseError
-from kmeans_grader.settings import Settings
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # What the numerical libraries need in order to load and to be right on this machine.
@@ -24,7 +24,7 @@ _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 def can_confine() -> bool:
     if sys.platform != "linux":
         return False
-    from kmeans_grader.sandbox import confinement
+    from kmeans_grader.student_process import confinement
 
     return confinement.is_available()
 
@@ -54,7 +54,7 @@ def warm_parent(settings: Settings, *, confined: bool) -> Iterator[socket.socket
     }
     # A new interpreter, so that nothing this process has read is in its memory.
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "kmeans_grader.sandbox.parent", json.dumps(plan)],
+        [sys.executable, "-P", "-m", "kmeans_grader.student_process.forkserver", json.dumps(plan)],
         cwd=folder,
         env=_environment(folder),
         stdin=subprocess.DEVNULL,

@@ -10,8 +10,8 @@ from typing import Any
 
 import psutil
 
-from kmeans_grader.settings import Limits
-from kmeans_grader.standins import Stopped
+from kmeans_grader.course.settings import Limits
+from kmeans_grader.rpc.proxy import Stopped
 
 MB = 2**20
 TICK_SECONDS = 0.05

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
+from kmeans_grader.course.settings import Limits
 from kmeans_grader.errors import CourseError
+from kmeans_grader.rpc.proxy import Channel, Peer, Stopped
 from kmeans_grader.sandbox.meter import MB, Meter, group_members, scratch_files
-from kmeans_grader.settings import Limits
-from kmeans_grader.standins import Channel, Peer, Stopped
 
 
 class Session:

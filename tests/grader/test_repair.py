@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from traitlets.config import Config
 
+from kmeans_grader.course.markers import Markers
+from kmeans_grader.course.master import Master
 from kmeans_grader.errors import Held
-from kmeans_grader.markers import Markers
-from kmeans_grader.master import Master
-from kmeans_grader.reading import read_cells
-from kmeans_grader.repair import repair
+from kmeans_grader.submission.reading import read_cells
+from kmeans_grader.submission.repair import repair
 from tests.support import REPOSITORY, CourseFolder, Notebook
 
 A = "04_objective"

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from kmeans_course.checking.values import identical
-from kmeans_grader import wire
+from kmeans_grader.rpc import wire
 
 quick = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 scalars = st.one_of(

@@ -3,15 +3,16 @@ import sys
 
 import pytest
 
-from kmeans_grader import batch, gradebook
-from kmeans_grader.course import Course
+from kmeans_grader.course.folder import Course
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import Held
-from kmeans_grader.intake import take_in
+from kmeans_grader.grading import batch
+from kmeans_grader.grading.marking import Result
 from kmeans_grader.lms.collecting import collect
 from kmeans_grader.lms.exporting import export
-from kmeans_grader.marking import Result
-from kmeans_grader.records import Mark
-from kmeans_grader.settings import Settings
+from kmeans_grader.store import gradebook
+from kmeans_grader.store.records import Mark
+from kmeans_grader.submission.intake import take_in
 from tests.lms.samples import OTHER, zipped
 from tests.support import SMALL, autotest, function, given, small_course
 

@@ -6,7 +6,8 @@ import zipfile
 import pytest
 
 from kmeans_grader.errors import CourseError
-from kmeans_grader.lms import archives, filing, origins
+from kmeans_grader.lms import archives, filing
+from kmeans_grader.store import origins
 from tests.lms.samples import ENGLISH, FRENCH, OTHER, english, french, gradebook, moodle, zipped
 from tests.support import SMALL
 

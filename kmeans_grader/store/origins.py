@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from kmeans_grader.course import Course
+from kmeans_grader.course.folder import Course
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import write_atomically
 

@@ -7,12 +7,13 @@ from typing import Any
 
 import nbformat
 
-from kmeans_grader import gradebook, syntax
-from kmeans_grader.course import Assignment, Course
+from kmeans_grader import syntax
+from kmeans_grader.course.folder import Assignment, Course
+from kmeans_grader.course.master import Master
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import files_under, write_atomically
-from kmeans_grader.marking import verify
-from kmeans_grader.master import Master
+from kmeans_grader.grading.marking import verify
+from kmeans_grader.store import gradebook
 
 
 def release(course: Course, names: list[str], parent: socket.socket) -> list[Assignment]:

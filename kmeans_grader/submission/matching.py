@@ -3,8 +3,8 @@
 from rapidfuzz import fuzz
 
 from kmeans_grader import syntax
-from kmeans_grader.master import Slot
-from kmeans_grader.reading import HandedCell, normalised
+from kmeans_grader.course.master import Slot
+from kmeans_grader.submission.reading import HandedCell, normalised
 
 _SIMILAR = 80
 _LONGEST_COMPARED = 10_000

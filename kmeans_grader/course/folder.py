@@ -16,10 +16,10 @@ from pathlib import Path
 import filelock
 from nbgrader.coursedir import CourseDirectory
 
+from kmeans_grader.course.master import Master
+from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import digest, digest_files, files_under
-from kmeans_grader.master import Master
-from kmeans_grader.settings import Settings
 
 _ANY = "*"
 

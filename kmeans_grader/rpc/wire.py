@@ -13,7 +13,7 @@ from typing import Any, NoReturn, Protocol
 
 import msgpack
 
-from kmeans_grader.wire_types import MAX_BYTES, MAX_TOKENS, RECORDS, WireError, require
+from kmeans_grader.rpc.wire_types import MAX_BYTES, MAX_TOKENS, RECORDS, WireError, require
 
 MAX_DEPTH = 40
 _SCALARS = frozenset({type(None), bool, int, float, bytes})

@@ -7,9 +7,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
+from kmeans_grader.course.master import Master, Slot
 from kmeans_grader.files import write_atomically
-from kmeans_grader.master import Master, Slot
 
 _WRITTEN = "A generated answer, standing in for a few sentences by a student."
 _BLANK, _TRUNCATED, _RENAMED_AND_STRIPPED = 3, 7, 11

@@ -10,17 +10,18 @@ from datetime import datetime
 from nbgrader import api, utils
 from tqdm import tqdm
 
-from kmeans_grader import gradebook, records, workers
-from kmeans_grader.course import Assignment, Course, gradebook_id, student_name
+from kmeans_grader.course.folder import Assignment, Course, gradebook_id, student_name
 from kmeans_grader.errors import CourseError, Held
 from kmeans_grader.files import write_atomically
-from kmeans_grader.intake import EXCHANGE_FILES, list_files
-from kmeans_grader.marking import Result, verify
+from kmeans_grader.grading import workers
+from kmeans_grader.grading.marking import Result, verify
+from kmeans_grader.grading.sanitising import held_notebook
+from kmeans_grader.grading.workers import Job
 from kmeans_grader.pages import feedback, report
-from kmeans_grader.records import Record
-from kmeans_grader.sanitising import held_notebook
-from kmeans_grader.standing import Standing, standing, standings
-from kmeans_grader.workers import Job
+from kmeans_grader.store import gradebook, records
+from kmeans_grader.store.records import Record
+from kmeans_grader.store.status import Standing, standing, standings
+from kmeans_grader.submission.intake import EXCHANGE_FILES, list_files
 
 
 def grade(

@@ -12,10 +12,10 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from kmeans_grader.course import Assignment
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.errors import CourseError, Held
-from kmeans_grader.intake import Listing, take_in
-from kmeans_grader.marking import Result, TooBusy, mark
+from kmeans_grader.grading.marking import Result, TooBusy, mark
+from kmeans_grader.submission.intake import Listing, take_in
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,15 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from kmeans_grader import syntax, wire
+from kmeans_grader import syntax
+from kmeans_grader.course.settings import Limits
+from kmeans_grader.course.testplan import plan
 from kmeans_grader.errors import Held
-from kmeans_grader.repair import Cell, Repaired
-from kmeans_grader.sandbox.extent import Extent
+from kmeans_grader.rpc import wire
+from kmeans_grader.rpc.extent import Extent
+from kmeans_grader.rpc.proxy import Stopped
 from kmeans_grader.sandbox.session import Session
-from kmeans_grader.settings import Limits
-from kmeans_grader.standins import Stopped
-from kmeans_grader.testplan import plan
+from kmeans_grader.submission.repair import Cell, Repaired
 
 # After this many deaths, cells that no mark depends on are no longer run in full.
 _PATIENCE = 8

@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kmeans_grader.course import Assignment, student_name
+from kmeans_grader.course.folder import Assignment, student_name
+from kmeans_grader.course.master import Master
 from kmeans_grader.errors import Held
 from kmeans_grader.files import digest, digest_files
-from kmeans_grader.master import Master
-from kmeans_grader.reading import read_cells
-from kmeans_grader.recognition import recognise
-from kmeans_grader.repair import Repaired, repair
+from kmeans_grader.submission.reading import read_cells
+from kmeans_grader.submission.recognition import recognise
+from kmeans_grader.submission.repair import Repaired, repair
 
 # Written beside a submission by nbgrader's exchange, and needed beside its feedback.
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import psutil
 
+from kmeans_grader.course.settings import Limits
 from kmeans_grader.files import write_atomically
 from kmeans_grader.sandbox.meter import MB
-from kmeans_grader.settings import Limits
 
 
 @contextmanager

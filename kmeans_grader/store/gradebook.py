@@ -14,10 +14,10 @@ from nbgrader import api, utils
 from nbgrader.preprocessors import AssignLatePenalties, SaveCells
 from sqlalchemy.exc import DBAPIError
 
-from kmeans_grader.course import Assignment, Course, gradebook_id
+from kmeans_grader.course.folder import Assignment, Course, gradebook_id
+from kmeans_grader.course.master import Master
 from kmeans_grader.errors import CourseError
-from kmeans_grader.master import Master
-from kmeans_grader.records import Mark
+from kmeans_grader.store.records import Mark
 
 Marks = dict[str, dict[str, Mark]]
 # A notebook's name and a grade_id.

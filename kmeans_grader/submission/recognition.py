@@ -4,10 +4,10 @@ import functools
 from contextlib import suppress
 
 from kmeans_grader import syntax
-from kmeans_grader.course import Assignment, Course
+from kmeans_grader.course.folder import Assignment, Course
+from kmeans_grader.course.master import Master
 from kmeans_grader.errors import Held
-from kmeans_grader.master import Master
-from kmeans_grader.reading import HandedCell, normalised, read_cells
+from kmeans_grader.submission.reading import HandedCell, normalised, read_cells
 
 Traits = set[tuple[str, str]]
 _NEARLY_ALL, _A_FAIR_PART = 0.8, 0.3

@@ -21,9 +21,9 @@ from typing import Any, NoReturn
 
 import psutil
 
-from kmeans_grader.sandbox.runner import Runner
-from kmeans_grader.sandbox.shell import Shell
-from kmeans_grader.standins import Channel
+from kmeans_grader.rpc.proxy import Channel
+from kmeans_grader.student_process.runner import Runner
+from kmeans_grader.student_process.shell import Shell
 
 MB = 2**20
 
@@ -40,7 +40,7 @@ class Parent:
         self.shell.warm_up(plan["warm_up"])
         self.confinement = None
         if plan["confined"]:
-            from kmeans_grader.sandbox.confinement import Confinement
+            from kmeans_grader.student_process.confinement import Confinement
 
             folders = [Path(folder) for package in shared for folder in package.__path__]
             private = [*plan["private_packages"], "kmeans_grader"]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kmeans_grader import wire
+from kmeans_grader.rpc import wire
 
 Function = Callable[..., Any]
 _TEXT_LIMIT = 100_000

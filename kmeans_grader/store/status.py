@@ -4,11 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from nbgrader import api
 
-from kmeans_grader import gradebook, records
-from kmeans_grader.course import Assignment, gradebook_id, student_name
-from kmeans_grader.gradebook import Entry
-from kmeans_grader.lms import origins
-from kmeans_grader.records import Record
+from kmeans_grader.course.folder import Assignment, gradebook_id, student_name
+from kmeans_grader.store import gradebook, origins, records
+from kmeans_grader.store.gradebook import Entry
+from kmeans_grader.store.records import Record
 
 GRADED, NEEDS_MARKING, HELD, MISSING = STATUSES = ("graded", "needs_marking", "held", "missing")
 

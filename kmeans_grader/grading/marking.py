@@ -6,21 +6,21 @@ import socket
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kmeans_grader.course import Assignment, Course
+from kmeans_grader.course.folder import Assignment, Course
+from kmeans_grader.course.master import Master, Slot
+from kmeans_grader.course.settings import Limits
 from kmeans_grader.errors import CourseError, Held
-from kmeans_grader.execution import Execution
 from kmeans_grader.files import digest
-from kmeans_grader.intake import Submission
-from kmeans_grader.master import Master, Slot
-from kmeans_grader.reading import read_cells
-from kmeans_grader.recognition import best_assignment, recognise
-from kmeans_grader.records import Mark
-from kmeans_grader.repair import Repaired, repair, worked_solution
+from kmeans_grader.grading.execution import Execution
+from kmeans_grader.grading.sanitising import graded_notebook, hide_paths
+from kmeans_grader.grading.scoring import NOT_ATTEMPTED, Score, score_tests
+from kmeans_grader.grading.surroundings import surroundings_of_tests
 from kmeans_grader.sandbox.meter import Overloaded
-from kmeans_grader.sanitising import graded_notebook, hide_paths
-from kmeans_grader.scoring import NOT_ATTEMPTED, Score, score_tests
-from kmeans_grader.settings import Limits
-from kmeans_grader.surroundings import surroundings_of_tests
+from kmeans_grader.store.records import Mark
+from kmeans_grader.submission.intake import Submission
+from kmeans_grader.submission.reading import read_cells
+from kmeans_grader.submission.recognition import best_assignment, recognise
+from kmeans_grader.submission.repair import Repaired, repair, worked_solution
 
 _IF_IT_PASSES_IN_JUPYTER = (
     "If this test passes in Jupyter, it needs something that stays in the student's process, "

@@ -8,12 +8,13 @@ import os
 import sys
 from typing import Any, NoReturn
 
-from kmeans_grader import syntax, wire
-from kmeans_grader.sandbox.extent import Extent
-from kmeans_grader.sandbox.names import Names
-from kmeans_grader.sandbox.process_state import ProcessState, seed_global_generators
-from kmeans_grader.sandbox.shell import Shell
-from kmeans_grader.standins import Channel, Peer
+from kmeans_grader import syntax
+from kmeans_grader.rpc import wire
+from kmeans_grader.rpc.extent import Extent
+from kmeans_grader.rpc.process_state import ProcessState, seed_global_generators
+from kmeans_grader.rpc.proxy import Channel, Peer
+from kmeans_grader.student_process.names import Names
+from kmeans_grader.student_process.shell import Shell
 
 
 class Runner:

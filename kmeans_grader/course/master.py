@@ -15,8 +15,8 @@ from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.config import Config
 
 from kmeans_grader import syntax
+from kmeans_grader.course.markers import Markers
 from kmeans_grader.errors import CourseError
-from kmeans_grader.markers import Markers
 
 _RUBRIC = re.compile(r"[#*_= ]*(?:Rubric|BEGIN MARK SCHEME)")
 _QUIET = logging.getLogger("kmeans_grader.quiet")

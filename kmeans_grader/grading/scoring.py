@@ -14,15 +14,15 @@ from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
-from kmeans_grader import wire
+from kmeans_grader.course.master import Master, Slot
+from kmeans_grader.course.settings import Limits
+from kmeans_grader.course.testplan import TEST_FILE, Test, plan
 from kmeans_grader.errors import Held
-from kmeans_grader.execution import Execution
-from kmeans_grader.master import Master, Slot
+from kmeans_grader.grading.execution import Execution
+from kmeans_grader.rpc import wire
+from kmeans_grader.rpc.process_state import seed_global_generators
+from kmeans_grader.rpc.proxy import Peer, StandIn, Stopped
 from kmeans_grader.sandbox.meter import Overloaded
-from kmeans_grader.sandbox.process_state import seed_global_generators
-from kmeans_grader.settings import Limits
-from kmeans_grader.standins import Peer, StandIn, Stopped
-from kmeans_grader.testplan import TEST_FILE, Test, plan
 
 NOT_ATTEMPTED = "Not attempted."
 _OFTEN_MOCKED = {"input": input, "print": print}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import CodeType
 
 from kmeans_grader import syntax
-from kmeans_grader.master import Master, Slot
+from kmeans_grader.course.master import Master, Slot
 
 TEST_FILE = "<test cell>"
 

@@ -6,10 +6,10 @@ import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
-from kmeans_grader.course import Assignment, Course
+from kmeans_grader.authoring.release import notebook_bytes, student_files
+from kmeans_grader.course.folder import Assignment, Course
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import files_under, write_atomically
-from kmeans_grader.release import notebook_bytes, student_files
 
 _PROJECT = """\
 [build-system]

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from kmeans_grader import markup
-from kmeans_grader.master import Slot
-from kmeans_grader.repair import Cell, Repaired
-from kmeans_grader.scoring import Score
-from kmeans_grader.settings import Limits
+from kmeans_grader.course.master import Slot
+from kmeans_grader.course.settings import Limits
+from kmeans_grader.grading.scoring import Score
+from kmeans_grader.submission.repair import Cell, Repaired
 
 MARKER_ONLY = "marker-only"
 _IMAGE_STARTS = {"image/png": b"\x89PNG\r\n\x1a\n", "image/jpeg": b"\xff\xd8\xff"}

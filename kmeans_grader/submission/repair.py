@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from kmeans_grader import syntax
-from kmeans_grader.master import Master, Slot
-from kmeans_grader.matching import anchors, match
-from kmeans_grader.reading import HandedCell, normalised
+from kmeans_grader.course.master import Master, Slot
+from kmeans_grader.submission.matching import anchors, match
+from kmeans_grader.submission.reading import HandedCell, normalised
 
 
 @dataclass(frozen=True, eq=False)

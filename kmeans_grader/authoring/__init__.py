@@ -1,0 +1,1 @@
+"""What an instructor makes from the masters: the release, the bundle and a sample class."""

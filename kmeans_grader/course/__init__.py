@@ -1,0 +1,1 @@
+"""The instructor's side of a course: its settings, folders and master notebooks."""

@@ -1,0 +1,1 @@
+"""Running submissions and their tests, and building the graded notebooks."""

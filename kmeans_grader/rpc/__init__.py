@@ -1,0 +1,1 @@
+"""What passes between the grader and a student's process. Both sides run this code."""
