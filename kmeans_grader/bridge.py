@@ -15,7 +15,7 @@ from nbgrader.plugins import ExportPlugin
 from kmeans_grader.course.folder import Course, gradebook_id
 from kmeans_grader.course.settings import Settings
 from kmeans_grader.spreadsheets import as_text
-from kmeans_grader.store.status import HELD, standings
+from kmeans_grader.store.status import HELD, statuses
 
 _PASSED_ON = ("LateSubmissionPlugin", "Limits")
 
@@ -95,17 +95,17 @@ class Export(ExportPlugin):
             times = {
                 submission.student_id: submission.timestamp for submission in stored.submissions
             }
-            for one in standings(gradebook, course.assignment(stored.name)):
+            for one in statuses(gradebook, course.assignment(stored.name)):
                 if self.student and one.student not in map(str, self.student):
                     continue
                 person = people.get(gradebook_id(one.student))
                 texts = [getattr(person, key, "") for key in ("last_name", "first_name", "email")]
                 score, penalty = float(one.score or 0), float(one.penalty)
-                scores = ["", "", ""] if one.status == HELD else [score + penalty, penalty, score]
+                scores = ["", "", ""] if one.state == HELD else [score + penalty, penalty, score]
                 rows.append([
                     stored.name, stored.duedate, times.get(gradebook_id(one.student)),
                     *(as_text(text or "") for text in [one.student, *texts]),
-                    *scores, stored.max_score, one.status,
+                    *scores, stored.max_score, one.state,
                 ])  # fmt: skip
         with open(self.to or "grades.csv", "w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([_EXPORT_COLUMNS, *rows])

@@ -20,7 +20,7 @@ from solutions_lib import exercises
 class Exercise:
     reference: Function
     hints: list[str]
-    # Students see these. The first is also the one on which borrowed code is noticed.
+    # Students see these. The first is also the one on which forbidden calls are noticed.
     examples: list[Case]
     # These decide the mark.
     cases: list[Case]

@@ -7,7 +7,13 @@ from functools import partial
 
 from kmeans_course.checking.calling import observe_all
 from kmeans_course.checking.cases import AX, Function
-from kmeans_course.checking.diagnosis import Example, Finding, assess, borrowing_sentence, diagnose
+from kmeans_course.checking.diagnosis import (
+    Example,
+    Finding,
+    assess,
+    diagnose,
+    forbidden_call_sentence,
+)
 from kmeans_course.checking.substitution import Replacements
 from kmeans_course.checking.wording import explain
 from solutions_lib.catalogue import Exercise, find
@@ -94,15 +100,15 @@ def _is_right_unaided(exercise: Exercise, answer: Function, replace: Replacement
     """Stops at the first failure: with its own wrong helper, an answer may well never end."""
     for number, example in enumerate(exercise.visible + exercise.hidden):
         (finding,) = _try([example], answer, replace, watch=not number)
-        if finding.complaint or borrowing_sentence(finding, exercise.may_call):
+        if finding.complaint or forbidden_call_sentence(finding, exercise.may_call):
             return False
     return True
 
 
 def _try_all(exercise: Exercise, answer: Function, replace: Replacements) -> MarksLost | None:
     visible = _try(exercise.visible, answer, replace, watch=True)
-    if borrowing := borrowing_sentence(visible[0], exercise.may_call):
-        return MarksLost(0, borrowing)
+    if forbidden := forbidden_call_sentence(visible[0], exercise.may_call):
+        return MarksLost(0, forbidden)
     if all("NotImplementedError" in finding.outcome.error for finding in visible):
         return MarksLost(0, "Not attempted.")
     hidden = _try(exercise.hidden, answer, replace)

@@ -71,7 +71,7 @@ def _observe_each(
 
 def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -> dict[str, Any]:
     namespace = namespace_of(answer)
-    seen: dict[str, Any] = {"borrowed": [], "calls": dict.fromkeys(case.script, 0)}
+    seen: dict[str, Any] = {"library_calls": [], "calls": dict.fromkeys(case.script, 0)}
     printed = io.StringIO()
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(printed))
@@ -86,7 +86,7 @@ def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -
                 if case.memory_limit is not None:
                     instruments.enter_context(_measuring_memory(seen))
                 if watch:
-                    instruments.enter_context(watching(namespace, seen["borrowed"]))
+                    instruments.enter_context(watching(namespace, seen["library_calls"]))
                 result = answer(*args.values())
             if changed := [name for name in args if _differs(case.args[name], args[name])]:
                 seen["changed"] = changed

@@ -62,7 +62,7 @@ class Outcome:
     line: str = ""
     printed: str = ""
     changed: list[str] = field(default_factory=list)
-    borrowed: list[str] = field(default_factory=list)
+    library_calls: list[str] = field(default_factory=list)
     calls: dict[str, int] = field(default_factory=dict)
     repeatable: bool = True
     peak_memory: int = 0

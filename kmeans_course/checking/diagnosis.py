@@ -116,13 +116,13 @@ def _require_right(example: Example, outcome: Outcome) -> None:
         )
 
 
-def borrowing_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
+def forbidden_call_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
     """What to say if the answer left its work to code that the exercise does not allow."""
     drawing = (
         () if finding.example.case.takes(AX) else ("kmeans_course.plots", "kmeans_course.figures")
     )
     allowed = (*may_call, *HARMLESS, *drawing)
-    for name in finding.outcome.borrowed:
+    for name in finding.outcome.library_calls:
         if not name.startswith(allowed):
             package, *_, function = name.removesuffix(".__init__").split(".")
             # A decorated function runs under its wrapper's name, which the student never typed.

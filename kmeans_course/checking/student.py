@@ -11,11 +11,11 @@ from typing import Any
 from kmeans_course.checking import storage
 from kmeans_course.checking.calling import observe
 from kmeans_course.checking.cases import Function
-from kmeans_course.checking.diagnosis import Finding, assess, borrowing_sentence, diagnose
-from kmeans_course.checking.timeout import impatient
+from kmeans_course.checking.diagnosis import Finding, assess, diagnose, forbidden_call_sentence
+from kmeans_course.checking.timeout import time_limit
 from kmeans_course.checking.wording import explain, wrap
 
-PATIENCE_SECONDS = 5
+TIMEOUT_SECONDS = 5
 RIGHT, WRONG, BLANK = "right", "not right yet", "not attempted"
 
 _hints_shown: Counter[str] = Counter()
@@ -111,16 +111,16 @@ def try_examples(name: str, answer: Function) -> Verdict:
     findings: list[Finding] = []
     for example in visible.examples:
         try:
-            with impatient(PATIENCE_SECONDS):
+            with time_limit(TIMEOUT_SECONDS):
                 outcome = observe(answer, example.case, watch=not findings)
         except TimeoutError:
             return Verdict(
                 WRONG,
-                f"Your function was still running after {PATIENCE_SECONDS} seconds on a tiny "
+                f"Your function was still running after {TIMEOUT_SECONDS} seconds on a tiny "
                 f"example ({example.case.name}). Look for a loop that never ends.",
             )
         findings.append(assess(example, outcome))
-        if sentence := borrowing_sentence(findings[-1], visible.may_call):
+        if sentence := forbidden_call_sentence(findings[-1], visible.may_call):
             return Verdict(WRONG, sentence)
     if not any(finding.complaint for finding in findings):
         return Verdict(RIGHT)

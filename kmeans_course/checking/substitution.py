@@ -53,7 +53,7 @@ def _twin(function: FunctionType) -> Function:
 
 
 def _replacement(new: Function | None, old: Any) -> Function:
-    """Defined in this package, so that what it calls is not the student's borrowing."""
+    """Defined in this package, so that what it calls is not a forbidden call by the student."""
     parameters: tuple[str, ...] = ()
     with suppress(TypeError, ValueError):
         parameters = tuple(inspect.signature(old).parameters)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def impatient(seconds: float) -> Iterator[None]:
+def time_limit(seconds: float) -> Iterator[None]:
     """Raise TimeoutError if the block is still running after this long."""
     finished, expired = threading.Event(), threading.Event()
 

@@ -16,7 +16,7 @@ from kmeans_grader.grading.marking import verify
 from kmeans_grader.store import gradebook
 
 
-def release(course: Course, names: list[str], parent: socket.socket) -> list[Assignment]:
+def release(course: Course, names: list[str], forkserver: socket.socket) -> list[Assignment]:
     """Nothing is written unless every one of the assignments passes."""
     assignments = course.assignments(names)
     with course.locked(), gradebook.opened(course) as book:
@@ -25,7 +25,7 @@ def release(course: Course, names: list[str], parent: socket.socket) -> list[Ass
             for master in assignment.masters:
                 _refuse_private_imports(master, course.settings.grader.private_packages)
         for assignment in assignments:
-            verify(assignment, parent)
+            verify(assignment, forkserver)
         for assignment in assignments:
             _run_hook(assignment)
             gradebook.register(book, assignment)

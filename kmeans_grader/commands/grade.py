@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from kmeans_grader.course.settings import Settings
-from kmeans_grader.sandbox.launcher import warm_parent
+from kmeans_grader.sandbox.launcher import start_forkserver
 from kmeans_grader.terminal import say
 
 _MOST_HELD_SHOWN = 10
@@ -18,9 +18,9 @@ def run(options: Namespace) -> None:
 
 
 def grade_and_summarise(settings: Settings, options: Namespace) -> None:
-    running = warm_parent(settings, confined=not options.unconfined)
-    with nullcontext() if options.feedback_only else running as parent:
-        # Imported while the parent warms up on another core.
+    running = start_forkserver(settings, confined=not options.unconfined)
+    with nullcontext() if options.feedback_only else running as forkserver:
+        # Imported while the forkserver warms up on another core.
         from kmeans_grader.course.folder import Course
         from kmeans_grader.grading import batch
         from kmeans_grader.store.status import HELD, STATUSES
@@ -29,7 +29,7 @@ def grade_and_summarise(settings: Settings, options: Namespace) -> None:
         results = batch.grade(
             course,
             options.assignments,
-            parent,
+            forkserver,
             jobs=options.jobs or _cores(),
             student=options.student,
             force=options.force,
@@ -37,10 +37,10 @@ def grade_and_summarise(settings: Settings, options: Namespace) -> None:
     if not results:
         print("Nothing has been handed in yet: start with `kmeans-course collect`.")
     for name, everyone in results.items():
-        counts = Counter(one.status for one in everyone)
+        counts = Counter(one.state for one in everyone)
         summary = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
         print(f"{name}: {summary or 'nothing handed in'}")
-        for one in [one for one in everyone if one.status == HELD][:_MOST_HELD_SHOWN]:
+        for one in [one for one in everyone if one.state == HELD][:_MOST_HELD_SHOWN]:
             say(f"  held: {one.student}: {' '.join(one.notes)}")
     if results:
         name = next(iter(results)) if len(results) == 1 else "<assignment>"

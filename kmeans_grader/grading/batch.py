@@ -20,20 +20,20 @@ from kmeans_grader.grading.workers import Job
 from kmeans_grader.pages import feedback, report
 from kmeans_grader.store import gradebook, records
 from kmeans_grader.store.records import Record
-from kmeans_grader.store.status import Standing, standing, standings
+from kmeans_grader.store.status import Status, status_of, statuses
 from kmeans_grader.submission.intake import EXCHANGE_FILES, list_files
 
 
 def grade(
     course: Course,
     names: list[str],
-    parent: socket.socket | None,
+    forkserver: socket.socket | None,
     *,
     jobs: int = 1,
     student: str | None = None,
     force: bool = False,
-) -> dict[str, list[Standing]]:
-    """With no `parent`, nothing is run and only feedback and reports are written."""
+) -> dict[str, list[Status]]:
+    """With no `forkserver`, nothing is run and only feedback and reports are written."""
     assignments = [
         assignment
         for assignment in course.assignments(names)
@@ -44,14 +44,14 @@ def grade(
         for assignment in assignments:
             gradebook.refuse_new_exercises(book, assignment)
         pending = []
-        if parent is not None:
+        if forkserver is not None:
             pending = _find_work(book, assignments, student, force)
             for assignment in dict.fromkeys(job.assignment for job in pending):
-                verify(assignment, parent)
+                verify(assignment, forkserver)
         for assignment in assignments:
             gradebook.register(book, assignment)
-        if pending and parent is not None:
-            _mark_and_store(book, pending, parent, jobs)
+        if pending and forkserver is not None:
+            _mark_and_store(book, pending, forkserver, jobs)
         return {assignment.name: _publish(book, assignment) for assignment in assignments}
 
 
@@ -95,16 +95,16 @@ def _has_notebooks(assignment: Assignment, student: str) -> bool:
 
 
 def _mark_and_store(
-    book: api.Gradebook, pending: list[Job], parent: socket.socket, count: int
+    book: api.Gradebook, pending: list[Job], forkserver: socket.socket, count: int
 ) -> None:
-    with workers.marking(pending, parent, count) as results:
+    with workers.marking(pending, forkserver, count) as results:
         shown = tqdm(results, "Grading", len(pending), False, sys.stderr, disable=None, unit="file")
         for job, result in shown:
             record = _store(book, job, result)
             entry = gradebook.entries(book, job.assignment, job.student).get(
                 gradebook_id(job.student)
             )
-            feedback.publish(job.assignment, standing(job.assignment, job.student, record, entry))
+            feedback.publish(job.assignment, status_of(job.assignment, job.student, record, entry))
 
 
 def _store(book: api.Gradebook, job: Job, result: Result) -> Record:
@@ -146,8 +146,8 @@ def _timestamp(content: bytes) -> datetime | None:
         raise Held("Its timestamp.txt does not hold a date and time.") from None
 
 
-def _publish(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
-    everyone = standings(book, assignment)
+def _publish(book: api.Gradebook, assignment: Assignment) -> list[Status]:
+    everyone = statuses(book, assignment)
     for one in everyone:
         feedback.publish(assignment, one)
     report.publish(assignment, everyone)

@@ -15,7 +15,7 @@ from kmeans_grader.sandbox.session import Session
 from kmeans_grader.submission.repair import Cell, Repaired
 
 # After this many deaths, cells that no mark depends on are no longer run in full.
-_PATIENCE = 8
+_MOST_DEATHS = 8
 _LEAST_SECONDS = 0.5
 
 
@@ -23,9 +23,14 @@ class Execution:
     """Runs the notebook from the top again, more warily, each time a cell dies."""
 
     def __init__(
-        self, notebook: Repaired, parent: socket.socket, files: dict[str, Path], limits: Limits
+        self, notebook: Repaired, forkserver: socket.socket, files: dict[str, Path], limits: Limits
     ) -> None:
-        self._notebook, self._parent, self._files, self._limits = notebook, parent, files, limits
+        self._notebook, self._forkserver, self._files, self._limits = (
+            notebook,
+            forkserver,
+            files,
+            limits,
+        )
         self._plan = plan(notebook.master)
         self._cells = [cell for cell in notebook.cells if self._is_run(cell)]
         self._extent = {
@@ -50,9 +55,9 @@ class Execution:
         """A process that has run the whole notebook."""
         limits = self._limits
         while self._session is None or self._charged() > limits.total_seconds:
-            if self._charged() > limits.total_seconds or self._deaths > 5 * _PATIENCE:
+            if self._charged() > limits.total_seconds or self._deaths > 5 * _MOST_DEATHS:
                 raise Held("Its cells keep crashing or passing the time limit.")
-            self._session = Session(self._parent, self._files, limits)
+            self._session = Session(self._forkserver, self._files, limits)
             if not self._run_cells(self._session):
                 self._deaths += 1
                 self.discard_session()
@@ -128,8 +133,8 @@ class Execution:
     def _demote(self, cell: Cell, cause: str, out_of_time: bool) -> None:
         self.causes.setdefault(cell, cause)
         self._extent[cell] = Extent(min(self._extent[cell] + 1, Extent.NOTHING))
-        if out_of_time or self._deaths >= _PATIENCE:
-            self._economise(Extent(min(1 + self._deaths // (2 * _PATIENCE), Extent.NOTHING)))
+        if out_of_time or self._deaths >= _MOST_DEATHS:
+            self._economise(Extent(min(1 + self._deaths // (2 * _MOST_DEATHS), Extent.NOTHING)))
 
     def _within_limit(self, outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """The student's process caps its own output, but could have been told not to."""

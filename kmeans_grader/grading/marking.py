@@ -43,11 +43,11 @@ class TooBusy(Held):
     """Says nothing about the submission."""
 
 
-def mark(submission: Submission, assignment: Assignment, parent: socket.socket) -> Result:
+def mark(submission: Submission, assignment: Assignment, forkserver: socket.socket) -> Result:
     result = Result(notes=list(submission.notes))
     root, limits = assignment.course.root, assignment.course.settings.limits
     for master, notebook in submission.notebooks.items():
-        execution, scores = _run(notebook, assignment, submission.data_files, parent)
+        execution, scores = _run(notebook, assignment, submission.data_files, forkserver)
         result.notes += _limit_notes(execution, limits)
         for slot, score in scores.items():
             scores[slot] = dataclasses.replace(score, detail=hide_paths(score.detail, root))
@@ -63,23 +63,23 @@ def mark(submission: Submission, assignment: Assignment, parent: socket.socket) 
     return result
 
 
-def mark_file(path: Path, course: Course, parent: socket.socket) -> tuple[Master, Result]:
+def mark_file(path: Path, course: Course, forkserver: socket.socket) -> tuple[Master, Result]:
     """One notebook on its own, as whichever of the course's notebooks it is."""
     if path.stat().st_size > (limit := course.settings.limits.submission_mb) * 2**20:
         raise Held(f"{path.name} is larger than the limit of {limit} MB.")
     cells = read_cells(path)
     assignment = best_assignment(cells, course)
     master = recognise(cells, path.name, assignment)
-    verify(assignment, parent)
+    verify(assignment, forkserver)
     notebook = repair(cells, master)
-    return master, mark(Submission({master: notebook}, {}, notebook.notes), assignment, parent)
+    return master, mark(Submission({master: notebook}, {}, notebook.notes), assignment, forkserver)
 
 
-def verify(assignment: Assignment, parent: socket.socket) -> None:
+def verify(assignment: Assignment, forkserver: socket.socket) -> None:
     """Stop unless the worked solutions earn full marks by the same road as a student's answers."""
     for master in assignment.masters:
         try:
-            execution, scores = _run(worked_solution(master), assignment, {}, parent)
+            execution, scores = _run(worked_solution(master), assignment, {}, forkserver)
         except Held as held:
             raise CourseError(f"{master.label} could not be verified. {held}") from None
         for slot, score in scores.items():
@@ -94,12 +94,15 @@ def verify(assignment: Assignment, parent: socket.socket) -> None:
 
 
 def _run(
-    notebook: Repaired, assignment: Assignment, own_files: dict[str, Path], parent: socket.socket
+    notebook: Repaired,
+    assignment: Assignment,
+    own: dict[str, Path],
+    forkserver: socket.socket,
 ) -> tuple[Execution, dict[Slot, Score]]:
     limits = assignment.course.settings.limits
-    files = own_files | assignment.data_files
+    files = own | assignment.data_files
     try:
-        with Execution(notebook, parent, files, limits) as execution:
+        with Execution(notebook, forkserver, files, limits) as execution:
             execution.session()
             with surroundings_of_tests(assignment.data_files, limits):
                 return execution, score_tests(notebook.master, execution, limits)

@@ -21,7 +21,7 @@ from kmeans_grader.errors import Held
 from kmeans_grader.grading.execution import Execution
 from kmeans_grader.rpc import wire
 from kmeans_grader.rpc.process_state import seed_global_generators
-from kmeans_grader.rpc.proxy import Peer, StandIn, Stopped
+from kmeans_grader.rpc.proxy import Peer, Proxy, Stopped
 from kmeans_grader.sandbox.meter import Overloaded
 
 NOT_ATTEMPTED = "Not attempted."
@@ -172,7 +172,7 @@ class _Scorer:
         except (Stopped, TypeError, ValueError):
             raise _Unreachable from None
         for name in set(test.fetched).intersection(self.master.functions):
-            if isinstance(theirs.get(name), StandIn):
+            if isinstance(theirs.get(name), Proxy):
                 theirs[name].__name__ = name
             elif name in test.tested:
                 theirs[name] = Missing(name)

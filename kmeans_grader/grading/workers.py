@@ -32,11 +32,11 @@ _work: tuple[list[Job], socket.socket]
 
 @contextmanager
 def marking(
-    jobs: list[Job], parent: socket.socket, count: int
+    jobs: list[Job], forkserver: socket.socket, count: int
 ) -> Iterator[Iterator[tuple[Job, Result]]]:
     """Results as they come. Leaving the block ends the workers at once."""
     global _work
-    _work = jobs, parent
+    _work = jobs, forkserver
     count = min(count, len(jobs))
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _prepare_worker)
     numbers = iter(range(len(jobs)))
@@ -74,10 +74,10 @@ def _end_with_grader() -> None:
 
 
 def _mark(number: int) -> Result:
-    jobs, parent = _work
+    jobs, forkserver = _work
     job = jobs[number]
     try:
-        return mark(take_in(job.listing, job.assignment), job.assignment, parent)
+        return mark(take_in(job.listing, job.assignment), job.assignment, forkserver)
     except Held as held:
         return Result(str(held), retry=isinstance(held, TooBusy))
     except CourseError:

@@ -17,7 +17,7 @@ from kmeans_grader.lms.sheet import Row, Sheet
 from kmeans_grader.pages import feedback
 from kmeans_grader.store import gradebook, origins
 from kmeans_grader.store.origins import CANVAS, MOODLE, PLAIN, Origin
-from kmeans_grader.store.status import HELD, MISSING, NEEDS_MARKING, Standing, standings
+from kmeans_grader.store.status import HELD, MISSING, NEEDS_MARKING, Status, statuses
 from kmeans_grader.submission.intake import list_files
 
 _HUNDREDTH = Decimal("0.01")
@@ -38,9 +38,7 @@ def export(assignment: Assignment, path: Path | None = None, column: str | None 
     course, name = assignment.course, assignment.name
     with course.locked(), gradebook.opened(course) as book:
         done = _prepare(assignment, path, column)
-        everyone = {
-            one.student: one for one in standings(book, assignment) if one.status != MISSING
-        }
+        everyone = {one.student: one for one in statuses(book, assignment) if one.state != MISSING}
         if not everyone:
             raise CourseError(f"Nothing has been handed in for {name}: start with `collect`.")
         known = origins.of_assignment(course, name)
@@ -94,8 +92,8 @@ def _prepare(assignment: Assignment, path: Path | None, column: str | None) -> E
 
 
 def _finished(
-    assignment: Assignment, everyone: dict[str, Standing], rows: dict[str, Row], done: Exported
-) -> list[Standing]:
+    assignment: Assignment, everyone: dict[str, Status], rows: dict[str, Row], done: Exported
+) -> list[Status]:
     """Those whose mark is complete and is for the files now in their folder. Lists the rest."""
     course, finished = assignment.course, []
     folders = course.student_folders("submitted", assignment.name)
@@ -106,9 +104,9 @@ def _finished(
             reason = "their folder under submitted/ is gone; collect again"
         elif one.fingerprint != listing.fingerprint(assignment):
             reason = f"new or changed since grading; run `kmeans-course grade {assignment.name}`"
-        elif one.status == HELD:
+        elif one.state == HELD:
             reason, line = "held", f"{student}: {' '.join(one.notes)}"
-        elif one.status == NEEDS_MARKING:
+        elif one.state == NEEDS_MARKING:
             reason = "answers wait for a marker"
         else:
             finished.append(one)
@@ -122,7 +120,7 @@ def _finished(
 def _fill(
     sheet: Sheet,
     assignment: Assignment,
-    finished: list[Standing],
+    finished: list[Status],
     rows: dict[str, Row],
     done: Exported,
 ) -> None:
@@ -169,7 +167,7 @@ def _note_unpaired(
 
 
 def _note_doubtful_penalties(
-    finished: list[Standing], known: dict[str, Origin | None], notices: Notices
+    finished: list[Status], known: dict[str, Origin | None], notices: Notices
 ) -> None:
     heading = "Penalised, though Moodle does not call them late; check extensions and the time zone"
     for one in finished:

@@ -65,7 +65,7 @@ class Register:
                 student = None if current in self._provisional else current
             if student is None or student in claimed:
                 origin = replace(origin, provisional=True)
-                student = current if current in self._provisional else self._stand_in(origin)
+                student = current if current in self._provisional else self._placeholder(origin)
             assert student
             claimed.add(student)
             self._learn_from(student, origin)
@@ -100,7 +100,7 @@ class Register:
                 return rival
         return self._new(f"{origin.name} ({origin.email})") if origin.email else None
 
-    def _stand_in(self, origin: Origin) -> str:
+    def _placeholder(self, origin: Origin) -> str:
         if origin.system != MOODLE:
             return self._new(origin.key)
         name = f"{origin.name} (participant {origin.key})"

@@ -13,7 +13,7 @@ from kmeans_grader.lms.table import Line, Table
 from kmeans_grader.pages.templating import number
 from kmeans_grader.spreadsheets import as_text
 from kmeans_grader.store.origins import MOODLE
-from kmeans_grader.store.status import Standing
+from kmeans_grader.store.status import Status
 
 _HEADINGS = {
     "id": ("Identifier", "Identifiant"),
@@ -91,7 +91,7 @@ class MoodleSheet(Sheet):
     def is_draft(self, row: Row) -> bool:
         return row.line[self._at["status"]].lower().startswith(("draft", "brouillon"))
 
-    def comment(self, row: Row, assignment: Assignment, standing: Standing) -> None:
+    def comment(self, row: Row, assignment: Assignment, status: Status) -> None:
         """Give the marks by exercise, unless the cell holds a comment of the instructor's own."""
         column = self._at["comment"]
         if column is None:
@@ -99,12 +99,12 @@ class MoodleSheet(Sheet):
         # No student's text goes in: the cell is HTML, and a spreadsheet may open it.
         marks = [
             f"{mark.name} {number(mark.points)}/{number(mark.max_points)}"
-            for mark in standing.exercises
+            for mark in status.exercises
             if mark.max_points
         ]
-        if standing.penalty:
-            marks.append(f"late penalty {number(standing.penalty)}")
-        total = f"{number(standing.score)} of {number(assignment.max_score)} points"
+        if status.penalty:
+            marks.append(f"late penalty {number(status.penalty)}")
+        total = f"{number(status.score)} of {number(assignment.max_score)} points"
         new = html.escape(f"Marks: {total} ({', '.join(marks)}).")
         new = new.encode("ascii", "xmlcharrefreplace").decode()
         before = row.line[column]

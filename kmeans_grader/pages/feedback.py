@@ -16,7 +16,7 @@ from kmeans_grader.course.folder import Assignment
 from kmeans_grader.files import digest, write_atomically
 from kmeans_grader.grading.sanitising import MARKER_ONLY
 from kmeans_grader.pages.templating import templates
-from kmeans_grader.store.status import MISSING, Standing
+from kmeans_grader.store.status import MISSING, Status
 from kmeans_grader.submission.intake import EXCHANGE_FILES
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True, style="sas")
@@ -25,14 +25,14 @@ _LONGEST_HIGHLIGHTED = 20_000
 _COLOUR_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
-def publish(assignment: Assignment, standing: Standing) -> None:
-    """Write the student's pages, unless they already show this standing."""
-    graded = assignment.course.folder("autograded", assignment.name, standing.student)
-    folder = assignment.course.folder("feedback", assignment.name, standing.student)
-    opening = f"<!DOCTYPE html>\n<!-- {digest(repr(standing))} -->\n".encode()
+def publish(assignment: Assignment, status: Status) -> None:
+    """Write the student's pages, unless they already show this status."""
+    graded = assignment.course.folder("autograded", assignment.name, status.student)
+    folder = assignment.course.folder("feedback", assignment.name, status.student)
+    opening = f"<!DOCTYPE html>\n<!-- {digest(repr(status))} -->\n".encode()
     for master in assignment.masters:
         path = folder / f"{master.name}.html"
-        if standing.status == MISSING:
+        if status.state == MISSING:
             # It would describe a submission that has been withdrawn.
             path.unlink(missing_ok=True)
             continue
@@ -42,11 +42,11 @@ def publish(assignment: Assignment, standing: Standing) -> None:
             if (graded / name).exists():
                 write_atomically(folder / name, (graded / name).read_bytes())
         # Only a notebook that this grader wrote is known to hold no hidden test.
-        cells = _cells(graded / f"{master.name}.ipynb") if standing.fingerprint else []
+        cells = _cells(graded / f"{master.name}.ipynb") if status.fingerprint else []
         page = templates.get_template("feedback.html").render(
             assignment=assignment,
-            standing=standing,
-            exercises=[mark for mark in standing.exercises if mark.notebook == master.name],
+            status=status,
+            exercises=[mark for mark in status.exercises if mark.notebook == master.name],
             cells=cells,
             syntax_colours=_SYNTAX_COLOURS,
         )

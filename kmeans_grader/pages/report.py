@@ -15,7 +15,7 @@ from kmeans_grader.files import write_atomically
 from kmeans_grader.grading.scoring import NOT_ATTEMPTED
 from kmeans_grader.pages.templating import lateness, number, templates
 from kmeans_grader.spreadsheets import as_text
-from kmeans_grader.store.status import STATUSES, Standing
+from kmeans_grader.store.status import STATUSES, Status
 
 _BANDS = 10
 # A notebook's name and an exercise's.
@@ -34,7 +34,7 @@ class ExerciseSummary:
     waiting: list[str]
 
 
-def publish(assignment: Assignment, everyone: list[Standing]) -> None:
+def publish(assignment: Assignment, everyone: list[Status]) -> None:
     names = _column_names(assignment)
     course = assignment.course
     write_atomically(course.report(assignment.name, ".csv"), _sheet(assignment, everyone, names))
@@ -49,9 +49,7 @@ def publish(assignment: Assignment, everyone: list[Standing]) -> None:
     html = templates.get_template("report.html").render(
         assignment=assignment,
         everyone=everyone,
-        by_status={
-            status: [one for one in everyone if one.status == status] for status in STATUSES
-        },
+        by_status={status: [one for one in everyone if one.state == status] for status in STATUSES},
         links={one.student: link(one.student) for one in everyone},
         late={one.student: _late(one) for one in everyone},
         median=statistics.median(scores) if scores else None,
@@ -72,11 +70,11 @@ def _column_names(assignment: Assignment) -> dict[Key, str]:
     }
 
 
-def _late(standing: Standing) -> str:
-    return lateness(standing.seconds_late) if standing.seconds_late else standing.late_marker
+def _late(status: Status) -> str:
+    return lateness(status.seconds_late) if status.seconds_late else status.late_marker
 
 
-def _sheet(assignment: Assignment, everyone: list[Standing], names: dict[Key, str]) -> str:
+def _sheet(assignment: Assignment, everyone: list[Status], names: dict[Key, str]) -> str:
     sheet = io.StringIO()
     rows = csv.writer(sheet)
     opening = ["student", "status", "score", "max_score", "note"]
@@ -87,7 +85,7 @@ def _sheet(assignment: Assignment, everyone: list[Standing], names: dict[Key, st
         marks = [number(points.get(key)) for key in names]
         late = [_late(one), number(one.penalty or None)]
         note = as_text(" ".join(one.notes))
-        rows.writerow([as_text(one.student), one.status, *totals, note, *marks, *late])
+        rows.writerow([as_text(one.student), one.state, *totals, note, *marks, *late])
     return sheet.getvalue()
 
 
@@ -96,7 +94,7 @@ def _bands(scores: list[float], most: float) -> list[tuple[float, float, int]]:
     return [(most * n / _BANDS, most * (n + 1) / _BANDS, counts[n]) for n in range(_BANDS)]
 
 
-def _exercises(everyone: list[Standing], names: dict[Key, str]) -> list[ExerciseSummary]:
+def _exercises(everyone: list[Status], names: dict[Key, str]) -> list[ExerciseSummary]:
     marks = defaultdict(list)
     for one in everyone:
         for mark in one.exercises:
@@ -121,7 +119,7 @@ def _exercises(everyone: list[Standing], names: dict[Key, str]) -> list[Exercise
     return summaries
 
 
-def _mistakes(everyone: list[Standing], names: dict[Key, str]) -> list[Any]:
+def _mistakes(everyone: list[Status], names: dict[Key, str]) -> list[Any]:
     """Each exercise and diagnosis with the students who drew it, commonest first."""
     students = defaultdict(list)
     for one in everyone:

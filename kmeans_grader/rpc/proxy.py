@@ -53,7 +53,7 @@ class Channel:
         return bytes(data)
 
 
-class StandIn:
+class Proxy:
     """Looks like a function that lives on the other side. Arguments and results are copies."""
 
     def __init__(self, peer: "Peer", number: int, doc: str | None) -> None:
@@ -79,7 +79,7 @@ class Peer:
         self._exported: list[Function] = []
 
     def export(self, function: Function) -> Any:
-        if isinstance(function, StandIn) and function._peer is self:
+        if isinstance(function, Proxy) and function._peer is self:
             return "yours", function._number, None
         if not any(function is known for known in self._exported):
             self._exported.append(function)
@@ -89,7 +89,7 @@ class Peer:
 
     def resolve(self, handle: Any) -> Function:
         owner, number, doc = handle
-        return self._exported[number] if owner == "yours" else StandIn(self, number, doc)
+        return self._exported[number] if owner == "yours" else Proxy(self, number, doc)
 
     def send(self, *message: Any) -> None:
         self.channel.send(wire.encode(message, self))
@@ -105,7 +105,7 @@ class Peer:
             raise Stopped("sent something that the grader did not ask for")
         return message
 
-    def call(self, target: StandIn | str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def call(self, target: Proxy | str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.send("call", target, args, kwargs, self.mocked())
         while (message := self.receive("call", "done"))[0] == "call":
             self.answer(message)

@@ -1,4 +1,4 @@
-"""Starting and stopping the warm parent, from which every student's process is forked."""
+"""Starting and stopping the forkserver, from which every student's process is forked."""
 
 import json
 import os
@@ -30,7 +30,7 @@ def can_confine() -> bool:
 
 
 @contextmanager
-def warm_parent(settings: Settings, *, confined: bool) -> Iterator[socket.socket]:
+def start_forkserver(settings: Settings, *, confined: bool) -> Iterator[socket.socket]:
     """The socket on which to ask for a student's process. It warms up in the background."""
     if not hasattr(os, "fork"):
         raise CourseError("Grading needs Linux or macOS. On Windows, run it inside WSL 2.")

@@ -17,7 +17,7 @@ from kmeans_grader.sandbox.meter import MB, Meter, group_members, scratch_files
 
 
 class Session:
-    def __init__(self, parent: socket.socket, files: dict[str, Path], limits: Limits) -> None:
+    def __init__(self, forkserver: socket.socket, files: dict[str, Path], limits: Limits) -> None:
         self._limits = limits
         ours, theirs = socket.socketpair()
         self._lease, their_lease = socket.socketpair()
@@ -25,7 +25,7 @@ class Session:
         self.peer = Peer(self.channel)
         try:
             with theirs, their_lease:
-                socket.send_fds(parent, [b"+"], [theirs.fileno(), their_lease.fileno()])
+                socket.send_fds(forkserver, [b"+"], [theirs.fileno(), their_lease.fileno()])
             with self._lease.makefile() as reply:
                 self._pid, scratch, memory = json.loads(reply.readline())
             # Sent once the confinement is in place, and before any of the student's code.

@@ -58,7 +58,7 @@ def of_assignment(course: Course, assignment: str) -> dict[str, Origin | None]:
     return {student: next(filter(None, map(read, own)), None) for student, own in folders.items()}
 
 
-def is_stand_in(course: Course, student: str) -> bool:
+def is_provisional(course: Course, student: str) -> bool:
     """Such a name belongs to one assignment, and is not missing from the others."""
     folders = (course.folder("submitted", name, student) for name in course.assignment_names())
     first = next(filter(None, map(read, folders)), None)

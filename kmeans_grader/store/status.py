@@ -25,9 +25,9 @@ class ExerciseMark:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Status:
     student: str
-    status: str
+    state: str
     notes: list[str] = field(default_factory=list)
     exercises: list[ExerciseMark] = field(default_factory=list)
     seconds_late: float = 0
@@ -39,12 +39,12 @@ class Standing:
     @property
     def score(self) -> float | None:
         """The marks given so far, less the late penalty. None if held or missing."""
-        if self.status in (HELD, MISSING):
+        if self.state in (HELD, MISSING):
             return None
         return round(max(0, sum(mark.points or 0 for mark in self.exercises) - self.penalty), 6)
 
 
-def standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
+def statuses(book: api.Gradebook, assignment: Assignment) -> list[Status]:
     """Everyone on nbgrader's student list or with a submission, by name."""
     course = assignment.course
     entries = gradebook.entries(book, assignment)
@@ -55,18 +55,18 @@ def standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
         record = records.read(course.folder("autograded", assignment.name, student_id))
         student = record.student if record else handed_in.get(student_id, student_id)
         if student_id in entries or student_id in handed_in:
-            found.append(standing(assignment, student, record, entries.get(student_id)))
-        elif not origins.is_stand_in(course, student):
-            found.append(Standing(student, MISSING))
+            found.append(status_of(assignment, student, record, entries.get(student_id)))
+        elif not origins.is_provisional(course, student):
+            found.append(Status(student, MISSING))
     return sorted(found, key=lambda one: one.student)
 
 
-def standing(
+def status_of(
     assignment: Assignment, student: str, record: Record | None, entry: Entry | None
-) -> Standing:
+) -> Status:
     found = _from_marks(assignment, student, record, entry)
     origin = origins.read(assignment.course.folder("submitted", assignment.name, student))
-    if origin and origin.refusal and found.status == HELD:
+    if origin and origin.refusal and found.state == HELD:
         found = replace(found, notes=[f"Not collected: {origin.refusal}", *found.notes])
     if origin and origin.late:
         found = replace(found, late_marker=f"{origin.late} ({origin.system})")
@@ -75,17 +75,17 @@ def standing(
 
 def _from_marks(
     assignment: Assignment, student: str, record: Record | None, entry: Entry | None
-) -> Standing:
+) -> Status:
     if record and record.held:
-        return Standing(student, HELD, [record.held], fingerprint=record.fingerprint)
+        return Status(student, HELD, [record.held], fingerprint=record.fingerprint)
     if entry is None or (record and not record.fingerprint):
-        return Standing(student, HELD, ["Not graded yet: run `kmeans-course grade`."])
+        return Status(student, HELD, ["Not graded yet: run `kmeans-course grade`."])
     # Without a record, these are marks from stock nbgrader.
     record = record or Record(student)
     exercises = _exercise_marks(assignment, record, entry)
-    status = NEEDS_MARKING if any(mark.points is None for mark in exercises) else GRADED
+    state = NEEDS_MARKING if any(mark.points is None for mark in exercises) else GRADED
     late = (entry.seconds_late, entry.penalty)
-    return Standing(student, status, record.notes, exercises, *late, record.fingerprint)
+    return Status(student, state, record.notes, exercises, *late, record.fingerprint)
 
 
 def _exercise_marks(assignment: Assignment, record: Record, entry: Entry) -> list[ExerciseMark]:

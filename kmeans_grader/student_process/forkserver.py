@@ -1,4 +1,4 @@
-"""The warm parent: imports the libraries once, then forks a confined process per request.
+"""the forkserver: imports the libraries once, then forks a confined process per request.
 
 It never sees a notebook. A request is two sockets: the channel to the new process, and a lease.
 When the lease closes, even because the grader was killed, the process and all its children end.
@@ -28,7 +28,7 @@ from kmeans_grader.student_process.shell import Shell
 MB = 2**20
 
 
-class Parent:
+class ForkServer:
     def __init__(self, plan: dict[str, Any]) -> None:
         self.plan, self.limits = plan, plan["limits"]
         self.requests = socket.socket(fileno=plan["socket"])
@@ -128,12 +128,12 @@ class Parent:
 
 def main() -> None:
     try:
-        parent = Parent(json.loads(sys.argv[1]))
+        forkserver = ForkServer(json.loads(sys.argv[1]))
     except Exception as error:
         sys.exit(f"The packages for students' code failed to load: {error}")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
-        parent.serve()
+        forkserver.serve()
     finally:
         # Nothing is left to save, and unloading the libraries takes a noticeable time.
         os._exit(0)

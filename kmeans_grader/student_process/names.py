@@ -48,10 +48,10 @@ class Names:
             if value is self._bound.get(name) or not callable(value):
                 continue
             self._bound[name] = value
-            standing = _STUB if name in stubs else _OWN if self.is_own_function(name) else _IMPORTED
-            if name not in self._best or (standing, position) >= self._best[name][0]:
-                self._best[name] = ((standing, position), value)
-            elif standing != _IMPORTED:
+            rank = _STUB if name in stubs else _OWN if self.is_own_function(name) else _IMPORTED
+            if name not in self._best or (rank, position) >= self._best[name][0]:
+                self._best[name] = ((rank, position), value)
+            elif rank != _IMPORTED:
                 self._namespace[name] = self._bound[name] = self._best[name][1]
         for name, value in list(self._namespace.items()):
             if callable(value) or type(value) is ModuleType:

@@ -83,7 +83,7 @@ def test_check_says_how_an_answer_stands(run, case):
 
 
 def test_an_endless_loop_is_stopped(run, monkeypatch):
-    monkeypatch.setattr(student, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(student, "TIMEOUT_SECONDS", 0.2)
     said = run(
         "def squared_distances(X, centers):\n    while True: pass", "check(squared_distances)"
     )

@@ -34,7 +34,7 @@ def test_email_settles_namesakes_across_assignments(desk):
     desk.collect({moodle(SAM, 8): "b", moodle(SAM, 9): "a"}, second, OTHER)
     desk.collect({moodle(SAM, 8): "b", moodle(SAM, 9): "a"}, None, OTHER)
     assert (owners(desk), owners(desk, OTHER)) == ({"a": A}, {"a": A, "b": B})
-    assert desk.grade()[B].status == "missing"
+    assert desk.grade()[B].state == "missing"
 
 
 def test_without_email_namesakes_are_kept_apart_and_reported(desk):
@@ -92,7 +92,7 @@ def test_anonymous_work_keeps_its_marks_when_names_are_shown(desk):
     assert list(desk.grade()) == ["testann_12"]
 
 
-def test_a_stand_in_is_not_missing_from_other_assignments(desk):
+def test_a_provisional_name_is_not_missing_from_other_assignments(desk):
     desk.collect({moodle("Participant", 9): "1"}, None, OTHER)
     with desk.commands.gradebook() as book:
         book.add_student("Participant_9")

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import pytest
 
-PATIENCE = 120  # seconds
+TIMEOUT = 120  # seconds
 SETTINGS = {
     # Every cell is in the page, not only those in view.
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -57,11 +57,11 @@ class Lab:
     def command(page, name):
         """Run a JupyterLab command, such as "notebook:run-all-cells", to its end."""
         page.evaluate(
-            """([name, patience]) => new Promise((resolve, reject) => {
-                setTimeout(() => reject(new Error(`${name} did not finish`)), patience);
+            """([name, timeout]) => new Promise((resolve, reject) => {
+                setTimeout(() => reject(new Error(`${name} did not finish`)), timeout);
                 window.jupyterapp.commands.execute(name).then(() => resolve(), reject);
             })""",
-            [name, PATIENCE * 1000],
+            [name, TIMEOUT * 1000],
         )
 
 
@@ -93,7 +93,7 @@ def running_lab(folder, home, program):
             command, cwd=folder, env=environment, stdout=output, stderr=output
         )
     try:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         # The server writes this page once it has written the file that holds its address.
         while not any(home.glob("runtime/jpserver-*-open.html")):
             if server.poll() is not None or time.monotonic() > deadline:
@@ -103,7 +103,7 @@ def running_lab(folder, home, program):
         yield Lab(json.loads(details.read_text())["url"], token)
     finally:
         server.terminate()
-        server.wait(PATIENCE)
+        server.wait(TIMEOUT)
 
 
 @pytest.fixture(scope="module")
@@ -132,5 +132,5 @@ def browser():
 @pytest.fixture
 def page(browser):
     with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
-        context.set_default_timeout(PATIENCE * 1000)
+        context.set_default_timeout(TIMEOUT * 1000)
         yield context.new_page()
