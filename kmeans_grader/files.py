@@ -2,7 +2,11 @@
 
 import hashlib
 import json
+import os
+import shutil
+import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +20,16 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_tree(folder: Path | str) -> None:
+    """Delete a folder that a student's code has filled."""
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.path.exists(folder):
+        # These cope with any depth, and with folders that were made unreadable.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], capture_output=True)
 
 
 def digest(*values: Any) -> str:

@@ -1,8 +1,9 @@
-"""A Jupyter server extension, for the parts of Formgrader that no setting reaches."""
+"""A Jupyter server extension, for what no setting of Formgrader or JupyterLab reaches."""
 
 import asyncio
 import html
 import json
+import os
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from kmeans_grader.bridge import (
     run_command,
 )
 from kmeans_grader.course.folder import gradebook_id, student_name
+from kmeans_grader.course.settings import CONFIG_FILE
 from kmeans_grader.store import records
 from kmeans_grader.store.gradebook import find_alembic
 
@@ -28,7 +30,7 @@ _DIALOG_WIDTH = 76
 
 
 class _Button(BaseApiHandler):
-    """Stock buttons take an id for a pattern, need a notebook in place, and show tracebacks."""
+    """Runs a command for a button. Stock ones take an id for a pattern, and show tracebacks."""
 
     def initialize(self, step: type[Handover], stock: Any) -> None:
         self.step, self.stock = step, stock
@@ -56,14 +58,24 @@ class _Button(BaseApiHandler):
 
 
 class _SpellOutMarkup(web.RequestHandler):
-    """Formgrader links to any folder in submitted/, and its pages print their address as it is."""
+    """Redirects an address that holds markup, since Formgrader's pages print theirs as it is."""
 
     def get(self) -> None:
         self.redirect(quote(gradebook_id(unquote(self.request.path))))
 
 
+def _share_course_packages(folder: Path) -> None:
+    """Have kernels import a course folder's own packages, as the grader does."""
+    for root in (folder, *folder.parents):
+        if (root / CONFIG_FILE).is_file() and b"kmeans_grader" in (root / CONFIG_FILE).read_bytes():
+            paths = filter(None, [str(root), os.environ.get("PYTHONPATH")])
+            os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+            return
+
+
 def _load_jupyter_server_extension(server: Any) -> None:
     find_alembic()
+    _share_course_packages(Path(server.root_dir))
     steps = {
         apihandlers.AssignHandler: GenerateAssignment,
         apihandlers.AutogradeHandler: Autograde,
@@ -82,7 +94,7 @@ def _load_jupyter_server_extension(server: Any) -> None:
 
 
 class EscapeNames(Preprocessor):
-    """Formgrader's marking page prints a student's names as they are."""
+    """Escapes a student's names, which Formgrader's marking page prints as they are."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         for key in ("student", "first_name", "last_name", "notebook_path"):

@@ -12,6 +12,9 @@ DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 _OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MAGIC_LINE = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!].*$", re.MULTILINE)
+# Python evaluates these parts of a node before those that are written to their left.
+_EVALUATED_FIRST = {"generators": 0, "iter": 1, "value": 1}
+_CHANGING_METHODS = ("append", "extend", "insert", "remove", "pop", "clear", "update", "reverse")
 # Parsing takes memory in proportion, and nobody types this much.
 _LONGEST_PARSED = 200_000
 
@@ -21,11 +24,7 @@ def statements(source: str) -> list[ast.stmt] | None:
     """The top-level statements, with IPython's magics read as `pass`. None if it is not Python."""
     if len(source) > _LONGEST_PARSED:
         return None
-    without_magics = _MAGIC_LINE.sub(r"\1pass", source)
-    # IPython also forgives a cell that is indented as a whole.
-    indent = re.match(r"(?:[ \t]*\n)*([ \t]*)", source)
-    unindented = re.sub(f"(?m)^{indent[1] if indent else ''}", "", without_magics)
-    for text in (source, unindented):
+    for text in (source, without_magics(source)):
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(text).body
@@ -52,6 +51,75 @@ def bound(nodes: Iterable[ast.AST]) -> set[str]:
 
 def mentioned(nodes: Iterable[ast.AST]) -> set[str]:
     return {node.id for top in nodes for node in ast.walk(top) if isinstance(node, ast.Name)}
+
+
+def reads(nodes: Iterable[ast.AST]) -> set[str]:
+    """The global names that these statements use without having set them first."""
+    found: set[str] = set()
+    top: set[str] = set()
+    pending = [(node, top) for node in nodes][::-1]
+    while pending:
+        node, known = pending.pop()
+        if isinstance(node, ast.AugAssign):
+            found |= mentioned([node.target]) - known
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            found |= {node.id} - known
+        elif isinstance(node, (ast.Name, ast.alias, *DEFINITIONS)):
+            known |= bound([node])
+        elif isinstance(node, ast.ExceptHandler) and node.name:
+            known.add(node.name)
+        inner = set(known) if isinstance(node, DEFINITIONS + _OWN_SCOPE) else known
+        if isinstance(node, (*FUNCTIONS, ast.Lambda)):
+            inner |= {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
+        for field in sorted(node._fields, key=lambda name: _EVALUATED_FIRST.get(name, 2))[::-1]:
+            parts = getattr(node, field, None)
+            for part in reversed(parts) if isinstance(parts, list) else [parts]:
+                if isinstance(part, ast.AST):
+                    pending.append((part, known if field == "args" else inner))
+    return found
+
+
+def imported(nodes: Iterable[ast.AST]) -> set[str]:
+    """The packages that these statements import, at any depth."""
+    imports = (node for top in nodes for node in ast.walk(top) if isinstance(node, IMPORTS))
+    return {
+        (getattr(node, "module", None) or alias.name).partition(".")[0]
+        for node in imports
+        for alias in node.names
+    }
+
+
+def changed(nodes: Iterable[ast.AST]) -> set[str]:
+    """The names whose values these statements visibly change in place."""
+    names = set()
+    for node in (node for top in nodes for node in ast.walk(top)):
+        if isinstance(node, ast.Attribute | ast.Subscript) and (
+            not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in _CHANGING_METHODS
+        ):
+            while isinstance(node, ast.Attribute | ast.Subscript):
+                node = node.value
+            names |= {node.id} if isinstance(node, ast.Name) else set()
+    return names
+
+
+def is_plain_python(source: str) -> bool:
+    """Whether it runs without IPython."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "", "exec")
+    except (SyntaxError, ValueError):
+        return False
+    return True
+
+
+def without_magics(source: str) -> str:
+    """Plain Python, with `pass` for each magic, and without an indent that all lines share."""
+    indent = re.match(r"(?:[ \t]*\n)*([ \t]*)", source)
+    return re.sub(f"(?m)^{indent[1] if indent else ''}", "", _MAGIC_LINE.sub(r"\1pass", source))
+
+
+def words_in_magics(source: str) -> set[str]:
+    return {word for line in _MAGIC_LINE.finditer(source) for word in re.findall(r"\w+", line[0])}
 
 
 def called_by_functions(source: str) -> set[str]:

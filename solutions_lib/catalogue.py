@@ -6,7 +6,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from kmeans_course.checking.calling import observe
 from kmeans_course.checking.cases import Case, Function, Judge, Outcome
@@ -100,6 +100,7 @@ class Exercise:
         return replace(example, expected=Outcome(value, calls=outcome.calls))
 
 
+@cache
 def names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(exercises.__path__)]
 

@@ -1,6 +1,7 @@
 """What the grader asks of this course. `nbgrader_config.py` names these functions."""
 
 import functools
+from pathlib import Path
 
 from kmeans_course.checking import storage
 from solutions_lib import catalogue
@@ -11,6 +12,9 @@ def store_visible_checks(assignment: str, functions: list[str]) -> None:
     known = [name for name in functions if name in catalogue.names()]
     if known:
         storage.save(assignment, {name: catalogue.find(name).visible_check() for name in known})
+    masters = Path(__file__).parents[1] / "source"
+    if (masters / assignment).is_dir():
+        storage.keep_only([folder.name for folder in masters.iterdir()])
 
 
 @functools.cache

@@ -84,6 +84,15 @@ class CourseFolder:
     def gradebook(self):
         return Gradebook(f"sqlite:///{self.root}/gradebook.db", "kmeans")
 
+    def marks(self, assignment):
+        with self.gradebook() as book:
+            return {
+                (submission.student_id, grade.name): grade.score
+                for submission in book.assignment_submissions(assignment)
+                for notebook in submission.notebooks
+                for grade in notebook.grades
+            }
+
     def mark(self, student, assignment, cell, points, comment=None):
         """As Formgrader does."""
         with self.gradebook() as book:

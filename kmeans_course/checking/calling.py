@@ -1,6 +1,7 @@
 """Calling an answer on one case. In grading, this runs inside the student's confined process."""
 
 import copy
+import gc
 import inspect
 import io
 import sys
@@ -25,36 +26,44 @@ MOST_REPLAYS = 32
 _NEEDED_TO_CALL = ("args", "repeats", "seed", "script", "memory_limit")
 
 
-def observe(
-    answer: Function, case: Case, *, watch: bool = False, replace: Replacements | None = None
-) -> Outcome:
-    """Call `answer` on `case`, with the functions named in `replace` swapped."""
-    return observe_all(answer, [case], watch=watch, replace=replace)[0]
+def observe(answer: Function, case: Case, *, watch: bool = False) -> Outcome:
+    """Call `answer` on `case`. With `watch`, note the library code that it calls."""
+    return Outcome(**observe_each(answer, [call_settings(case)], watch, {})[0])
 
 
-def observe_all(
-    answer: Function, cases: list[Case], *, watch: bool = False, replace: Replacements | None = None
-) -> list[Outcome]:
-    """As `observe`, in one exchange with the student's process. Only the first case is watched."""
-    settings = [
-        {key: value for key, value in vars(case).items() if key in _NEEDED_TO_CALL and value}
-        for case in cases
-    ]
-    # The grader passes a stand-in, which offers to run a function next to the real answer.
-    if hasattr(answer, "apply_remotely"):
-        seen = answer.apply_remotely(_observe_each, settings, watch, replace or {})
-    else:
-        seen = _observe_each(answer, settings, watch, replace or {})
-    return [Outcome(**outcome) for outcome, _ in zip(seen, cases, strict=True)]
+def call_settings(case: Case) -> dict[str, Any]:
+    """Return the part of a case that is needed to make its call, as plain data."""
+    return {key: value for key, value in vars(case).items() if key in _NEEDED_TO_CALL and value}
 
 
 def namespace_of(answer: Function) -> dict[str, Any]:
     return getattr(inspect.unwrap(answer), "__globals__", vars(sys.modules["__main__"]))
 
 
-def _observe_each(
+def names_used(answer: Function) -> list[str]:
+    """Return the notebook's names that `answer` may reach, through its helpers too."""
+    namespace = namespace_of(answer)
+    seen: dict[int, Any] = {}
+    pending: list[Any] = [inspect.unwrap(answer)]
+    while pending:
+        if id(found := pending.pop()) in seen:
+            continue
+        seen[id(found)] = found
+        if inspect.iscode(found):
+            pending += [*found.co_consts, *map(namespace.get, found.co_names)]
+        elif inspect.isfunction(found) and found.__globals__ is namespace:
+            defaults = [*(found.__defaults__ or ()), *(found.__kwdefaults__ or {}).values()]
+            pending += [found.__code__, *defaults, *gc.get_referents(*(found.__closure__ or ()))]
+    return [name for name, value in namespace.items() if callable(value) and id(value) in seen]
+
+
+def observe_each(
     answer: Function, settings: list[dict[str, Any]], watch: bool, replace: Replacements
 ) -> list[dict[str, Any]]:
+    """Return the fields of each call's `Outcome`, with the functions in `replace` swapped.
+
+    Only the first call is watched.
+    """
     cases = [Case("", **one) for one in settings]
     with ExitStack() as stack:
         # An answer is judged under the usual settings, whatever other cells have chosen.

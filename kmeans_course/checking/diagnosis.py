@@ -16,6 +16,10 @@ HARMLESS = (
     "scipy.sparse._base.issparse",
     "scipy._lib._sparse.issparse",
 )
+NO_LIBRARIES = (
+    "An answer that leaves the work to scikit-learn, SciPy or the course's own code earns nothing "
+    "here: write it with NumPy, pandas or plain Python."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,20 +122,14 @@ def _require_right(example: Example, outcome: Outcome) -> None:
 
 def forbidden_call_sentence(finding: Finding, may_call: Sequence[str]) -> str | None:
     """What to say if the answer left its work to code that the exercise does not allow."""
-    drawing = (
-        () if finding.example.case.takes(AX) else ("kmeans_course.plots", "kmeans_course.figures")
-    )
+    drawing = () if finding.example.case.takes(AX) else ("kmeans_course.plots",)
     allowed = (*may_call, *HARMLESS, *drawing)
     for name in finding.outcome.library_calls:
         if not name.startswith(allowed):
             package, *_, function = name.removesuffix(".__init__").split(".")
             # A decorated function runs under its wrapper's name, which the student never typed.
             called = "a function" if "<locals>" in name else f"`{function[:40]}`"
-            return (
-                f"Your answer calls {called} from {package[:13]}. An answer that leaves the work "
-                "to scikit-learn, SciPy or the course's own code earns nothing here: write it "
-                "with NumPy, pandas or plain Python."
-            )
+            return f"Your answer calls {called} from {package[:13]}. {NO_LIBRARIES}"
     return None
 
 

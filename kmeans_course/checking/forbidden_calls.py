@@ -7,29 +7,41 @@ import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
 WATCHED = ("sklearn", "scipy", "kmeans_course")
+_FIGURES = "kmeans_course.figures"
+_CONCURRENCY = ("threading", "concurrent.", "multiprocessing.")
+_HANDS_OVER = ("start", "submit", "apply_async", "_map_async", "imap")
 
 
 def _is_watched(module: Any) -> bool:
     return isinstance(module, str) and module.partition(".")[0] in WATCHED
 
 
-def _compiled_names(frame: FrameType) -> Iterator[str]:
-    """Compiled classes and ufuncs that the code names; the profiler never sees them called."""
-    names = frame.f_code.co_names
-    pending: list[Any] = [frame.f_globals.get(name, sys.modules.get(name)) for name in names]
-    seen = set()
+def _unseen_calls(code: CodeType, namespace: dict[str, Any], in_threads: bool) -> Iterator[str]:
+    """Yield the watched functions that code names, but whose calls the profiler would not see.
+
+    Those are compiled classes and ufuncs, and anything at all that is called `in_threads`.
+    """
+    names: set[str] = set()
+    pending: list[Any] = [code]
+    seen = {}
     while pending:
         found = pending.pop()
         if id(found) in seen:
             continue
-        seen.add(id(found))
-        if isinstance(found, ModuleType) and _is_watched(found.__name__):
+        seen[id(found)] = found
+        if isinstance(found, CodeType):
+            names.update(found.co_names)
+            pending += [namespace.get(name, sys.modules.get(name)) for name in found.co_names]
+            pending += found.co_consts if in_threads else []
+        elif in_threads and getattr(found, "__globals__", None) is namespace:
+            pending.append(found.__code__)
+        elif isinstance(found, ModuleType) and _is_watched(found.__name__):
             pending += [vars(found).get(name) for name in names]
         elif isinstance(found, np.ufunc) and getattr(np, found.__name__, None) is not found:
             name = found.__name__
@@ -37,7 +49,7 @@ def _compiled_names(frame: FrameType) -> Iterator[str]:
                 yield f"scipy.special.{name}"
         elif callable(found) and _is_watched(module := getattr(found, "__module__", None)):
             body = found.__init__ if isinstance(found, type) else found  # type: ignore[misc]
-            if not inspect.isfunction(body):
+            if in_threads or not inspect.isfunction(body):
                 yield f"{module}.{getattr(found, '__name__', type(found).__name__)}"
 
 
@@ -52,23 +64,30 @@ def _dotted_name(frame: FrameType) -> str:
 def watching(namespace: dict[str, Any], entered: list[str]) -> Iterator[None]:
     """Add to `entered` each watched function that is called from outside the watched packages."""
     outermost: FrameType | None = None
-    inspected = set()
+    ran: set[CodeType] = set()
+    in_threads = False
 
-    def on_event(frame: FrameType, event: str, callee: Any) -> None:
-        nonlocal outermost
+    def on_event(frame: FrameType, event: str, value: Any) -> None:
+        nonlocal outermost, in_threads
         if outermost is not None:
             if event == "return" and frame is outermost:
                 outermost = None
-        elif event == "c_call" and _is_watched(getattr(callee, "__module__", None)):
-            entered.append(f"{callee.__module__}.{callee.__name__}")
-        elif event == "call" and _is_watched(frame.f_globals.get("__name__")):
+                # Showing a figure does no exercise's work, but computing for one may.
+                if value is None and entered and entered[-1].startswith(_FIGURES):
+                    entered[-1] = "kmeans_course.plots.show"
+        elif event == "c_call" and _is_watched(getattr(value, "__module__", None)):
+            entered.append(f"{value.__module__}.{value.__name__}")
+        elif event != "call":
+            return
+        elif frame.f_globals is namespace:
+            ran.add(frame.f_code)
+        elif _is_watched(module := frame.f_globals.get("__name__")):
             outermost = frame
             # Importing is not calling.
             if frame.f_code.co_name not in ("<module>", "__getattr__"):
                 entered.append(_dotted_name(frame))
-        elif event == "return" and frame.f_globals is namespace and frame.f_code not in inspected:
-            inspected.add(frame.f_code)
-            entered.extend(_compiled_names(frame))
+        elif frame.f_code.co_name in _HANDS_OVER and str(module).startswith(_CONCURRENCY):
+            in_threads = True
 
     previous = sys.getprofile()
     sys.setprofile(on_event)
@@ -76,3 +95,6 @@ def watching(namespace: dict[str, Any], entered: list[str]) -> Iterator[None]:
         yield
     finally:
         sys.setprofile(previous)
+        entered += sorted(
+            name for code in ran for name in _unseen_calls(code, namespace, in_threads)
+        )

@@ -3,6 +3,7 @@
 import functools
 import json
 import pkgutil
+from collections.abc import Collection
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from kmeans_course.checking.diagnosis import Example, KnownMistake, Symptom
 from kmeans_course.checking.values import is_pandas
 
 FOLDER = Path(__file__).parent / "stored"
+# No function can have this name.
+_INDEX = FOLDER / "by-assignment.json"
 # Few enough that every machine writes the same file.
 SIGNIFICANT_DIGITS = 10
 
@@ -35,28 +38,35 @@ _RECORDS = {
 
 
 def save(assignment: str, checks: dict[str, VisibleCheck]) -> None:
-    """Write an assignment's checks, in the notebook's order, one per line."""
-    lines = [json.dumps([name, _encode(check)]) + "\n" for name, check in checks.items()]
-    FOLDER.mkdir(exist_ok=True)
-    (FOLDER / f"{assignment}.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
+    """Write an assignment's checks, one file each, and list them in the notebook's order."""
+    _write(_INDEX, exercise_names() | {assignment: list(checks)})
+    for name, check in checks.items():
+        _write(FOLDER / f"{name}.json", _encode(check))
 
 
-@functools.cache
-def _stored() -> dict[str, dict[str, Any]]:
-    return {
-        path.stem: dict(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
-        for path in sorted(FOLDER.glob("*.jsonl"))
-    }
+def keep_only(assignments: Collection[str]) -> None:
+    """Forget all other assignments, and the checks that only they used."""
+    index = {name: names for name, names in exercise_names().items() if name in assignments}
+    _write(_INDEX, dict(sorted(index.items())))
+    for path in FOLDER.glob("*.json"):
+        if path != _INDEX and not any(path.stem in names for names in index.values()):
+            path.unlink()
 
 
 def exercise_names() -> dict[str, list[str]]:
-    """Each assignment's exercises, in order."""
-    return {assignment: list(checks) for assignment, checks in _stored().items()}
+    """Return each assignment's exercises, in order."""
+    return json.loads(_INDEX.read_bytes()) if _INDEX.exists() else {}
 
 
 @functools.cache
 def load(name: str) -> VisibleCheck:
-    return next(_decode(checks[name]) for checks in _stored().values() if name in checks)
+    return _decode(json.loads((FOLDER / f"{name}.json").read_bytes()))
+
+
+def _write(path: Path, content: Any) -> None:
+    FOLDER.mkdir(exist_ok=True)
+    text = json.dumps(content, indent=1 if path == _INDEX else None)
+    path.write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
 def _encode(value: Any) -> Any:

@@ -6,10 +6,11 @@ import os
 import sys
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from kmeans_course.checking import storage
-from kmeans_course.checking.calling import observe
+from kmeans_course.checking.calling import names_used, observe
 from kmeans_course.checking.cases import Function
 from kmeans_course.checking.diagnosis import Finding, assess, diagnose, forbidden_call_sentence
 from kmeans_course.checking.timeout import time_limit
@@ -77,10 +78,7 @@ def progress() -> None:
     if _being_graded():
         return
     namespace = sys._getframe(1).f_globals
-    assignment, names = max(
-        storage.exercise_names().items(),
-        key=lambda item: sum(_is_own(namespace.get(name), namespace) for name in item[1]),
-    )
+    assignment, names = _assignment(namespace)
     if not any(name in namespace for name in names):
         print("No exercise has been run yet. Run the notebook from the top, then this cell.")
         return
@@ -109,22 +107,32 @@ def try_examples(name: str, answer: Function) -> Verdict:
     if _is_stub(answer):
         return Verdict(BLANK)
     findings: list[Finding] = []
-    for example in visible.examples:
-        try:
-            with time_limit(TIMEOUT_SECONDS):
-                outcome = observe(answer, example.case, watch=not findings)
-        except TimeoutError:
-            return Verdict(
-                WRONG,
-                f"Your function was still running after {TIMEOUT_SECONDS} seconds on a tiny "
-                f"example ({example.case.name}). Look for a loop that never ends.",
-            )
-        findings.append(assess(example, outcome))
-        if sentence := forbidden_call_sentence(findings[-1], visible.may_call):
-            return Verdict(WRONG, sentence)
+    try:
+        with time_limit(TIMEOUT_SECONDS):
+            for example in visible.examples:
+                findings.append(assess(example, observe(answer, example.case, watch=not findings)))
+                if sentence := forbidden_call_sentence(findings[-1], visible.may_call):
+                    return Verdict(WRONG, sentence)
+    except TimeoutError:
+        return Verdict(
+            WRONG,
+            f"Your function was still running after {TIMEOUT_SECONDS} seconds on a tiny "
+            f"example ({example.case.name}). Look for a loop that never ends.",
+        )
     if not any(finding.complaint for finding in findings):
         return Verdict(RIGHT)
     return Verdict(WRONG, *diagnose(findings, visible.mistakes))
+
+
+def _assignment(namespace: dict[str, Any], having: str | None = None) -> tuple[str, list[str]]:
+    """Return the assignment that best fits the notebook's functions, with its exercises."""
+
+    def fit(item: tuple[str, list[str]]) -> tuple[bool, int, bool, int]:
+        assignment, names = item
+        written = sum(_is_own(namespace.get(name), namespace) for name in names)
+        return having in names, written, assignment == Path.cwd().name, -len(names)
+
+    return max(storage.exercise_names().items(), key=fit)
 
 
 def _being_graded() -> bool:
@@ -166,17 +174,9 @@ def _exercise_name(answer: Any, namespace: dict[str, Any]) -> str | None:
 
 def _faulty_helper(name: str, answer: Function, namespace: dict[str, Any]) -> str | None:
     """The first earlier exercise that `answer` calls and that is not right."""
-    (names,) = (names for names in storage.exercise_names().values() if name in names)
-    reached: set[str] = set()
-    pending = [getattr(answer, "__code__", None)]
-    while pending:
-        if inspect.iscode(code := pending.pop()):
-            new = set(code.co_names) - reached
-            reached |= new
-            pending += code.co_consts
-            pending += [namespace[n].__code__ for n in new if _is_own(namespace.get(n), namespace)]
+    _, names = _assignment(namespace, having=name)
+    reached = names_used(answer)
     for earlier in names[: names.index(name)]:
-        helper = namespace.get(earlier)
-        if earlier in reached and callable(helper) and try_examples(earlier, helper).state != RIGHT:
+        if earlier in reached and try_examples(earlier, namespace[earlier]).state != RIGHT:
             return earlier
     return None

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from kmeans_grader.authoring.release import notebook_bytes, student_files
@@ -56,7 +56,7 @@ def write_bundle(
 
 
 def _verified_files(assignment: Assignment) -> dict[str, bytes]:
-    """`release` has checked a master if, and only if, its output is what stands in release/."""
+    """Return the students' files, provided that `release` has verified and written just these."""
     files, folder = student_files(assignment), assignment.course.folder("release", assignment.name)
     for name, content in files.items():
         if not (folder / name).is_file() or (folder / name).read_bytes() != content:
@@ -67,15 +67,17 @@ def _verified_files(assignment: Assignment) -> dict[str, bytes]:
     return files
 
 
+def _pinned(name: str) -> str:
+    """Return a requirement for the version that the grader has."""
+    try:
+        return f"{name}=={version(name)}"
+    except PackageNotFoundError:
+        return name
+
+
 def _project(course: Course) -> str:
-    grader, tested = course.settings.grader, course.root / "requirements.txt"
-    lines = tested.read_text(encoding="utf-8").splitlines() if tested.exists() else []
-    # A package may be pinned once for each version of Python.
-    requirements = [
-        requirement
-        for name in grader.student_requirements
-        for requirement in [line for line in lines if line.startswith(f"{name}==")] or [name]
-    ]
+    grader = course.settings.grader
+    requirements = list(map(_pinned, grader.student_requirements))
     return _PROJECT.format(
         version=json.dumps(version("kmeans-course")),
         requirements=json.dumps(requirements),

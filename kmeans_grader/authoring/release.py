@@ -1,7 +1,5 @@
 """`release`: verify the masters, then write the students' versions."""
 
-import ast
-import socket
 from pkgutil import resolve_name
 from typing import Any
 
@@ -10,27 +8,30 @@ import nbformat
 from kmeans_grader import syntax
 from kmeans_grader.course.folder import Assignment, Course
 from kmeans_grader.course.master import Master
+from kmeans_grader.course.testplan import Plan
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import files_under, write_atomically
-from kmeans_grader.grading.marking import verify
+from kmeans_grader.grading.verification import verify
+from kmeans_grader.sandbox.launcher import Launcher
 from kmeans_grader.store import gradebook
 
 
-def release(course: Course, names: list[str], forkserver: socket.socket) -> list[Assignment]:
-    """Nothing is written unless every one of the assignments passes."""
+def release(
+    course: Course, names: list[str], launcher: Launcher
+) -> dict[Assignment, dict[Master, Plan]]:
+    """Write the assignments if every one of them passes, and return how each is tested."""
     assignments = course.assignments(names)
     with course.locked(), gradebook.opened(course) as book:
         for assignment in assignments:
             gradebook.refuse_new_exercises(book, assignment)
             for master in assignment.masters:
                 _refuse_private_imports(master, course.settings.grader.private_packages)
-        for assignment in assignments:
-            verify(assignment, forkserver)
+        plans = {assignment: verify(assignment, launcher) for assignment in assignments}
         for assignment in assignments:
             _run_hook(assignment)
             gradebook.register(book, assignment)
             _write(assignment)
-    return assignments
+    return plans
 
 
 def student_files(assignment: Assignment) -> dict[str, bytes]:
@@ -67,15 +68,11 @@ def _run_hook(assignment: Assignment) -> None:
 
 
 def _refuse_private_imports(master: Master, private: list[str]) -> None:
-    """The sign of hidden tests whose markers were left out altogether."""
+    """Stop at the sign of hidden tests whose markers were left out altogether."""
     for number, slot in enumerate(master.slots, start=1):
         statements = syntax.statements(slot.source) if slot.is_code else None
-        for node in ast.walk(ast.Module(statements or [], [])):
-            if isinstance(node, syntax.IMPORTS):
-                module = getattr(node, "module", None)
-                names = [module] if module else [alias.name for alias in node.names]
-                if leaked := {name.partition(".")[0] for name in names}.intersection(private):
-                    raise CourseError(
-                        f"{master.label}, cell {number}: students would get a line that imports "
-                        f"{leaked.pop()}. Put it between the hidden-test markers."
-                    )
+        if leaked := syntax.imported(statements or []).intersection(private):
+            raise CourseError(
+                f"{master.label}, cell {number}: students would get a line that imports "
+                f"{leaked.pop()}. Put it between the hidden-test markers."
+            )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import CourseError, Held
-from kmeans_grader.sandbox.launcher import start_forkserver
+from kmeans_grader.sandbox.launcher import Launcher
 from kmeans_grader.terminal import printable
 
 
@@ -13,12 +13,12 @@ def run(options: Namespace) -> int:
     settings, path = Settings(Path.cwd(), options.settings), options.notebook
     if not path.is_file():
         raise CourseError(f"There is no notebook at {path}.")
-    with start_forkserver(settings, confined=not options.unconfined) as forkserver:
+    with Launcher(settings, confined=not options.unconfined) as launcher:
         from kmeans_grader.course.folder import Course
-        from kmeans_grader.grading.marking import mark_file
+        from kmeans_grader.grading.batch import grade_file
 
         try:
-            master, result = mark_file(path.resolve(), Course(settings), forkserver)
+            master, result = grade_file(path.resolve(), Course(settings), launcher)
         except Held as held:
             print(f"It cannot be graded. {held}", file=sys.stderr)
             return 1

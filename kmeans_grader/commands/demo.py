@@ -7,7 +7,7 @@ from kmeans_grader.commands.grade import grade_and_summarise
 from kmeans_grader.course.settings import CONFIG_FILE, Settings
 from kmeans_grader.errors import CourseError
 from kmeans_grader.files import write_atomically
-from kmeans_grader.sandbox.launcher import can_confine
+from kmeans_grader.sandbox.launcher import obstacle_to_confinement
 
 _NOTICE = "GENERATED.txt"
 
@@ -45,7 +45,7 @@ def run(options: Namespace) -> None:
 
     plain = {"jobs": None, "student": None, "force": False, "feedback_only": False}
     # Only the course's own code runs, so confinement is used where there is any.
-    grading = Namespace(assignments=[], unconfined=not can_confine(), **plain)
+    grading = Namespace(assignments=[], unconfined=bool(obstacle_to_confinement()), **plain)
     grade_and_summarise(Settings(folder), grading)
     print(f"Done in {time.monotonic() - started:.0f} s. Open a report in your browser.")
 

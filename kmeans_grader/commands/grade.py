@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from kmeans_grader.course.settings import Settings
-from kmeans_grader.sandbox.launcher import start_forkserver
+from kmeans_grader.sandbox.launcher import Launcher
 from kmeans_grader.terminal import say
 
 _MOST_HELD_SHOWN = 10
@@ -18,9 +18,13 @@ def run(options: Namespace) -> None:
 
 
 def grade_and_summarise(settings: Settings, options: Namespace) -> None:
-    running = start_forkserver(settings, confined=not options.unconfined)
-    with nullcontext() if options.feedback_only else running as forkserver:
-        # Imported while the forkserver warms up on another core.
+    confined = not options.unconfined
+    with (
+        nullcontext()
+        if options.feedback_only
+        else Launcher(settings, confined=confined) as launcher
+    ):
+        # Imported while the fork server warms up on another core.
         from kmeans_grader.course.folder import Course
         from kmeans_grader.grading import batch
         from kmeans_grader.store.status import HELD, STATUSES
@@ -29,7 +33,7 @@ def grade_and_summarise(settings: Settings, options: Namespace) -> None:
         results = batch.grade(
             course,
             options.assignments,
-            forkserver,
+            launcher,
             jobs=options.jobs or _cores(),
             student=options.student,
             force=options.force,

@@ -18,9 +18,6 @@ def run(options: Namespace) -> None:
         flush=True,
     )
     first = sorted(work.glob("course/*.ipynb"))[:1] if copied else []
-    # The course folder's own packages, in case they differ from the installed ones.
-    paths = filter(None, [str(root), os.environ.get("PYTHONPATH")])
-    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
     os.chdir(work)
     # In this process, so that whatever stops the command stops the server.
     LabApp.launch_instance([f"--ServerApp.root_dir={work}", *map(str, first), *options.extra])

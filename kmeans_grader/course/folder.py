@@ -4,6 +4,7 @@ import difflib
 import importlib.util
 import os
 import re
+import site
 import sys
 import unicodedata
 from collections import defaultdict
@@ -12,10 +13,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import filelock
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties
 
+from kmeans_grader.course.leaks import is_for_markers
+from kmeans_grader.course.markers import Markers
 from kmeans_grader.course.master import Master
 from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import CourseError
@@ -25,7 +30,7 @@ _ANY = "*"
 
 
 def gradebook_id(student: str) -> str:
-    """Formgrader writes ids into its pages and scripts unescaped, so markup is spelt out."""
+    """Return the id with its markup spelt out, since Formgrader prints ids unescaped."""
     return re.sub(r'[<>"\\\x00-\x1f]', lambda found: f"_x{ord(found[0]):02X}_", student)
 
 
@@ -38,7 +43,7 @@ class Course:
         sys.path.insert(0, str(self.root))
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
-        """`step` is source, release, submitted, autograded or feedback."""
+        """Return where files lie. `step` is source, release, submitted, autograded or feedback."""
         name = getattr(self.directory, f"{step}_directory")
         student = gradebook_id(student) if step == "autograded" else student
         return Path(self.directory.format_path(name, student, assignment))
@@ -51,7 +56,7 @@ class Course:
         return [name for name, folder in folders if any(folder.glob("[!.]*.ipynb"))]
 
     def assignment(self, name: str) -> "Assignment":
-        """Also accepts a path's last part, and a start that fits one assignment only."""
+        """Find an assignment by its name, its path, or a start that fits no other."""
         known = self.assignment_names()
         name = Path(name).name.removesuffix(".ipynb")
         # A number is never cut short: 1 is not the start of 10.
@@ -69,7 +74,7 @@ class Course:
         return list(dict.fromkeys(map(self.assignment, names or self.assignment_names())))
 
     def student_folders(self, step: str, assignment: str) -> dict[str, list[Path]]:
-        """Composed and decomposed accents make two folders, but one student."""
+        """Return each student's folders. Composed and decomposed accents make two."""
         folders = defaultdict(list)
         for name, folder in _matches(self.folder(step, assignment, _ANY)):
             folders[student_name(name)].append(folder)
@@ -85,13 +90,25 @@ class Course:
 
     @cached_property
     def code_digest(self) -> str:
-        """Changes with anything but a master that could change a mark."""
-        grader = self.settings.grader
+        """A digest of the packages and settings on which marks depend."""
+        grader, limits = self.settings.grader, self.settings.limits
         packages = ["kmeans_grader", *grader.student_packages, *grader.private_packages]
         files = [path for name in packages for path in self.package_files(name).values()]
-        # Data that `release` generates for the visible checks has no bearing on marks.
-        code = [path for path in files if path.suffix not in (".jsonl", ".html", ".css")]
-        return digest(digest_files(code), self.settings.limits.trait_values(config=True))
+        settings = grader.trait_values(config=True), limits.trait_values(config=True)
+        return digest(digest_files(files), settings)
+
+    @cached_property
+    def machine_digest(self) -> str:
+        """A digest of the versions of Python and of every installed library."""
+        folders = [*site.getsitepackages(), site.getusersitepackages()]
+        libraries = {path.name for folder in folders for path in Path(folder).glob("*.*-info")}
+        return digest(sys.version, sorted(libraries))
+
+    @cached_property
+    def late_plugin(self) -> Any:
+        penalties = AssignLatePenalties(config=self.config)
+        penalties.init_plugin()
+        return penalties.plugin_inst
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -122,14 +139,22 @@ class Assignment:
         return [Master(path, self.course.config) for path in paths]
 
     @cached_property
+    def withheld_files(self) -> list[Path]:
+        """What lies beside the notebooks, but is for markers only."""
+        markers = Markers(self.course.config)
+        return [path for path in self.other_files.values() if is_for_markers(path, markers)]
+
+    @cached_property
     def data_files(self) -> dict[str, Path]:
         """What students get beside the notebooks."""
+        return {n: path for n, path in self.other_files.items() if path not in self.withheld_files}
+
+    @cached_property
+    def other_files(self) -> dict[str, Path]:
+        """All that lies beside the notebooks, by its path from there."""
         ignored = [*self.course.directory.ignore, "*.ipynb"]
-        return {
-            path.relative_to(self.source).as_posix(): path
-            for path in files_under(self.source)
-            if not any(map(path.match, ignored))
-        }
+        paths = (path for path in files_under(self.source) if not any(map(path.match, ignored)))
+        return {path.relative_to(self.source).as_posix(): path for path in paths}
 
     @cached_property
     def digest(self) -> str:

@@ -26,6 +26,8 @@ class Markers:
 
     def fault(self, source: str, is_code: bool) -> str | None:
         """What is wrong with a cell's markers, if anything."""
+        # Text may show students what the markers look like.
+        quoted = [] if is_code else "\n".join(source.split("```")[1::2]).split("\n")
         for begin, end in (self.solution, self.hidden_tests, self.mark_scheme):
             inside = False
             for line in source.split("\n"):
@@ -33,7 +35,9 @@ class Markers:
                     if inside == (begin in line):
                         return f"`{line.strip()}` is out of turn: `{begin}`, then `{end}`"
                     inside = not inside
-                elif _resembles(line, (begin, end), is_code, marked=begin in source):
+                elif line not in quoted and _resembles(
+                    line, (begin, end), is_code, begin in source
+                ):
                     return f"`{line.strip()}` looks like a mistyped `{begin}` or `{end}`"
             if inside:
                 return f"`{begin}` has no `{end}`"

@@ -15,10 +15,13 @@ from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.config import Config
 
 from kmeans_grader import syntax
+from kmeans_grader.course import autotests, leaks
 from kmeans_grader.course.markers import Markers
 from kmeans_grader.errors import CourseError
 
-_RUBRIC = re.compile(r"[#*_= ]*(?:Rubric|BEGIN MARK SCHEME)")
+_NO_SOLUTION = re.compile(r"(?:pass|\.\.\.|raise NotImplementedError\S*)?\s*(?:#.*)?")
+# A mark scheme may stand in any cell, and its pictures are removed with it.
+_ANYWHERE = {"ClearMarkScheme": {"enforce_metadata": False, "check_attachment_leakage": False}}
 _QUIET = logging.getLogger("kmeans_grader.quiet")
 _QUIET.disabled = True
 
@@ -28,7 +31,16 @@ class Slot:
     """One cell of the release, with what the master holds in its place."""
 
     cell: Any
-    master_source: str
+    master_cell: Any
+
+    @cached_property
+    def master_source(self) -> str:
+        return self.master_cell.source
+
+    @property
+    def pictures(self) -> dict[str, Any]:
+        """The master's attachments, those of a model answer included."""
+        return self.master_cell.get("attachments", {})
 
     @cached_property
     def grade_id(self) -> str | None:
@@ -73,18 +85,33 @@ class Slot:
             return []
         return list(syntax.functions(self.master_source))
 
+    @cached_property
+    def lacks_solution(self) -> bool:
+        """Whether this is an answer whose solution is missing, broken, or undone by its stub."""
+        if not (self.is_answer and self.is_code):
+            return False
+        released = set(self.source.split("\n"))
+        own = [line.strip() for line in self.master_source.split("\n") if line not in released]
+        nodes = syntax.statements(self.master_source)
+        if nodes is None or all(map(_NO_SOLUTION.fullmatch, own)):
+            return True
+        last = syntax.text_of(self.master_source, nodes[-1:])
+        return last in self.source and bool(syntax.bound(nodes[-1:]) & syntax.bound(nodes[:-1]))
+
 
 class Master:
     def __init__(self, path: Path, config: Config) -> None:
         self.name = path.stem
         self.label = "/".join(path.parts[-3:])
-        self.markers = Markers(config)
+        self.markers, self._config = Markers(config), config
         try:
             notebook = nbformat.read(path, as_version=4)
             notebook = _apply(notebook, config, "IncludeHeaderFooter")
-            self._refuse_faults(notebook)
+            for number, cell in enumerate(notebook.cells, start=1):
+                self._refuse(number, self.markers.fault(cell.source, cell.cell_type == "code"))
             MetadataValidator().validate_nb(notebook)
-            sources = [cell.source for cell in notebook.cells]
+            notebook = autotests.instantiate(notebook, path.parent, config, _QUIET)
+            originals = copy.deepcopy(notebook.cells)
             # The gradebook keeps cells with their hidden tests, as stock nbgrader does.
             self.for_gradebook = _apply(
                 notebook, config, "LockCells", "ClearSolutions", "ClearOutput", "ComputeChecksums"
@@ -97,9 +124,18 @@ class Master:
         except CourseError:
             raise
         except Exception as error:
-            reason = str(error).strip().partition("\n")[0]
+            reason = str(getattr(error, "evalue", error)).strip().partition("\n")[0]
             raise CourseError(f"{self.label} cannot be used: {reason}") from None
-        self.slots = [Slot(*pair) for pair in zip(self.release.cells, sources, strict=True)]
+        self.slots = [Slot(*pair) for pair in zip(self.release.cells, originals, strict=True)]
+        for number, cell in enumerate(self.release.cells, start=1):
+            leaks.drop_unused_pictures(cell)
+            if line := leaks.label_for_markers(cell):
+                begin, end = self.markers.mark_scheme
+                self._refuse(
+                    number,
+                    f"students would get `{line:.60}`. Put it between `{begin}` and `{end}` lines; "
+                    f"or, if it is meant for them, tag the cell `{leaks.FOR_STUDENTS}`",
+                )
 
     @cached_property
     def functions(self) -> list[str]:
@@ -118,31 +154,32 @@ class Master:
         return dict(groups)
 
     def worked_solutions(self) -> Any:
-        """The release with its answers filled in. Hidden tests and rubrics stay out."""
+        """Return the release with its answers filled in. Hidden tests and rubrics stay out."""
         notebook = copy.deepcopy(self.release)
-        begin, end = self.markers.solution
         for cell, slot in zip(notebook.cells, self.slots, strict=True):
             if slot.is_answer:
-                text = slot.master_source if slot.is_code else _RUBRIC.split(slot.master_source)[0]
-                lines = [line for line in text.split("\n") if begin not in line and end not in line]
-                cell.source = "\n".join(lines).strip()
+                cell.update(source=slot.master_source, attachments=slot.pictures)
+        notebook = _apply(notebook, self._config, "ClearHiddenTests", "ClearMarkScheme")
+        begin, end = self.markers.solution
+        for number, (cell, slot) in enumerate(zip(notebook.cells, self.slots, strict=True), 1):
+            if slot.is_answer:
+                lines = [x for x in cell.source.split("\n") if begin not in x and end not in x]
+                try:
+                    cell.source = leaks.without_rubric("\n".join(lines), slot.is_code).strip()
+                except ValueError as error:
+                    self._refuse(number, str(error))
+                leaks.drop_unused_pictures(cell)
         return notebook
 
-    def _refuse_faults(self, notebook: Any) -> None:
-        for number, cell in enumerate(notebook.cells, start=1):
-            is_code = cell.cell_type == "code"
-            fault = self.markers.fault(cell.source, is_code)
-            if is_code and utils.is_grade(cell) and not utils.is_solution(cell):
-                if "### AUTOTEST" in cell.source or "### HASHED AUTOTEST" in cell.source:
-                    fault = "write AUTOTEST lines out as tests (`nbgrader instantiate_tests`)"
-                elif syntax.statements(cell.source) is None:
-                    fault = "this test cell is not valid Python"
-            if fault:
-                raise CourseError(f"{self.label}, cell {number}: {fault}.")
+    def _refuse(self, number: int, fault: str | None) -> None:
+        if fault:
+            raise CourseError(f"{self.label}, cell {number}: {fault}.")
 
 
 def _apply(notebook: Any, config: Config, *steps: str) -> Any:
     for step in steps:
-        preprocessor = getattr(preprocessors, step)(config=config, log=_QUIET)
+        preprocessor = getattr(preprocessors, step)(
+            config=config, log=_QUIET, **_ANYWHERE.get(step, {})
+        )
         notebook, _ = preprocessor.preprocess(notebook, {})
     return notebook

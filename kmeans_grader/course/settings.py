@@ -46,6 +46,12 @@ class Limits(Configurable):
     scratch_mb = Int(250, min=1).tag(config=True)
     submission_mb = Int(100, min=1).tag(config=True)
 
+    def stretched(self, factor: float) -> "Limits":
+        """Return a copy that gives cells and tests this many times as long."""
+        values = self.trait_values(config=True)
+        times = ("cell_seconds", "notebook_seconds", "test_seconds")
+        return Limits(**values | {name: factor * values[name] for name in times})
+
 
 class Settings:
     """A course folder's configuration. Reading it does not import nbgrader, which is slow."""

@@ -1,134 +1,167 @@
-"""What each test cell needs: which names from the student, which given code on the trusted side."""
+"""What each test cell needs, as far as reading the master can tell."""
 
 import ast
-import functools
-from dataclasses import dataclass
-from types import CodeType
+import builtins
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 from kmeans_grader import syntax
 from kmeans_grader.course.master import Master, Slot
+from kmeans_grader.course.settings import Limits
 
-TEST_FILE = "<test cell>"
+# With these a test can pass outside although it sees nothing, so trying it there proves nothing.
+_REACHES_IN = re.compile(
+    r"""patch|monkeypatch|setattr|delattr|globals|locals|vars|dir|eval|exec|id|get_ipython
+    |inspect|dis|sys|builtins|tracemalloc|warnings|shares_memory|may_share_memory|base
+    |exists|isfile|is_file|listdir|gca|gcf|get_fignums|__(?!init__)\w+__""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Test:
     slot: Slot
-    # The given statements since the previous test on which some test depends, cell by cell.
-    given: list[CodeType]
-    body: CodeType
-    last_expression: CodeType | None
-    # Failures before this line are in code that the student has seen.
-    first_hidden_line: int
-    # Only names that the master's answer cells define; a student cannot supply `np` or `all`.
+    # The imports and definitions from above that it uses. The student cannot replace these.
+    given: list[ast.stmt]
+    # All other names that it takes from above, except those that an earlier test has set.
     fetched: list[str]
-    # Those that no given cell has set again by the time of the test.
-    still_theirs: list[str]
-    # Functions that no later answer cell defines again.
-    final: list[str]
-    tested: list[str]
+    # Those among them that a given cell sets, each with that cell.
+    given_values: dict[str, Slot]
+    # Names that the master sets again further down.
+    reused: list[str]
+    # It imports a private package, so it never enters a student's process.
+    is_private: bool
+    # Why it can only work inside that process, if its text shows as much.
+    reaches_in: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Plan:
+    """How one notebook is tested. Running its worked solution fills in the rest."""
+
     tests: list[Test]
-    values: list[str]
-    needed_slots: set[Slot]
+    # The functions that students write.
+    answers: list[str]
+    limits: Limits
+    # The tests that run inside the student's process, each with the reason.
+    inside: dict[Test, str] = field(default_factory=dict)
+    # The value of each test's last line, as Jupyter shows it for the worked solution.
+    model_values: dict[Test, str] = field(default_factory=dict)
+    # Encoded given values that are the same whatever the answers.
+    constants: dict[Test, dict[str, bytes]] = field(default_factory=dict)
+    # Whether the worked solution was seen to pass every test.
+    is_verified: bool = True
+    # What the instructor should know.
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def values(self) -> list[str]:
+        """The variables that tests read."""
+        return sorted({name for test in self.tests for name in test.fetched} - set(self.answers))
 
 
-@functools.cache
-def plan(master: Master) -> Plan:
+def read_plan(master: Master, private_packages: list[str], limits: Limits) -> Plan:
     code = {s: syntax.statements(s.master_source) or [] for s in master.slots if s.is_code}
-    in_tests = [node for slot, nodes in code.items() if slot.is_test for node in nodes]
-    given = [
-        node
-        for slot, nodes in code.items()
-        for node in nodes
-        if not slot.is_test and (not slot.is_answer or isinstance(node, syntax.IMPORTS))
-    ]
-    needed, used = _dependencies(given, syntax.mentioned(in_tests))
-    used.update(master.functions)
-
-    tests, pending, needed_slots = [], [], set()
-    theirs: set[str] = set()
-    fetched: set[str] = set()
-    for index, slot in enumerate(master.slots):
-        nodes = code.get(slot, [])
-        if run_here := [node for node in nodes if node in needed]:
-            pending.append(compile(ast.Module(run_here, []), "<given cell>", "exec"))
-            needed_slots.add(slot)
-        if slot.is_answer:
-            theirs |= syntax.bound(n for n in nodes if not isinstance(n, syntax.IMPORTS)) & used
-            fetched |= theirs
-            continue
+    # For each name, the last cell to set it; and its statements, if the tests can run them alone.
+    origins: dict[str, Slot] = {}
+    definitions: dict[str, list[ast.stmt]] = defaultdict(list)
+    tests, answers = [], set(master.functions)
+    for place, (slot, nodes) in enumerate(code.items()):
         if slot.is_test:
-            later = {name for other in master.slots[index:] for name in other.functions}
-            tests.append(
-                Test(
-                    slot,
-                    pending,
-                    *_compile(nodes),
-                    _first_hidden_line(slot, master),
-                    sorted(fetched),
-                    sorted(theirs),
-                    [name for name in master.functions if name not in later],
-                    sorted(syntax.mentioned(nodes).intersection(master.functions)),
-                )
-            )
-            # A test that takes a function away and puts it back leaves it the student's.
-            lent = set(master.functions).difference(syntax.functions(slot.master_source))
-            theirs -= syntax.bound(nodes) - lent
-            pending, fetched = [], set(theirs)
-        else:
-            theirs -= syntax.bound(nodes)
-    values = {name for test in tests for name in test.fetched}.difference(master.functions)
-    return Plan(tests, sorted(values), needed_slots)
+            below = [
+                n for other, own in list(code.items())[place:] if not other.is_test for n in own
+            ]
+            tests.append(_read_test(slot, origins, definitions, below, private_packages))
+        for node in nodes:
+            for name in syntax.bound([node]):
+                origins[name] = slot
+                stands_alone = _stands_alone(node, slot, definitions)
+                definitions[name] = [*definitions[name], node] if stands_alone else []
+                if not slot.is_test and name not in syntax.functions(slot.master_source):
+                    answers -= set() if isinstance(node, syntax.IMPORTS) else {name}
+    return Plan(tests, sorted(answers), limits)
 
 
-def _dependencies(given: list[ast.stmt], used: set[str]) -> tuple[set[ast.stmt], set[str]]:
-    """The given statements that set or may change a name in use, and the names then in use."""
-    imported = syntax.bound(node for node in given if isinstance(node, syntax.IMPORTS))
-    variables = syntax.bound(given) - imported
-    needed: set[ast.stmt] = set()
-
-    def matters(node: ast.stmt) -> bool:
-        if syntax.bound([node]) & (used | {"*"}):
-            return True
-        if isinstance(node, syntax.DEFINITIONS):
-            return False
-        return (
-            bool(syntax.mentioned([node]) & variables & used) or _subject(node) in used & imported
-        )
-
-    while new := [node for node in given if node not in needed and matters(node)]:
-        needed.update(new)
-        used = used | syntax.mentioned(new)
-    return needed, used
+def _stands_alone(node: ast.stmt, slot: Slot, definitions: dict[str, list[ast.stmt]]) -> bool:
+    """Whether it is an import, a definition or an alias, and not the student's to write."""
+    if slot.is_answer:
+        released = map(ast.dump, syntax.statements(slot.source) or [])
+        return isinstance(node, syntax.IMPORTS) and ast.dump(node) in released
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Attribute | ast.Name):
+        return all(definitions.get(name) for name in syntax.reads([node]))
+    is_lambda = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
+    return is_lambda or isinstance(node, syntax.IMPORTS + syntax.DEFINITIONS)
 
 
-def _subject(node: ast.stmt) -> str | None:
-    """`np` in `np.random.seed(0)`; `pd` in `pd.options.mode.x = 1`."""
-    part = node.targets[0] if isinstance(node, ast.Assign) else node
-    part = part.value if isinstance(part, ast.Expr) else part
-    part = part.func if isinstance(part, ast.Call) else part
-    if not isinstance(part, ast.Attribute | ast.Subscript):
-        return None
-    while isinstance(part, ast.Attribute | ast.Subscript):
-        part = part.value
-    return part.id if isinstance(part, ast.Name) else None
-
-
-def _compile(nodes: list[ast.stmt]) -> tuple[CodeType, CodeType | None]:
-    # optimize=0 keeps `assert` alive under `python -O`.
-    last = nodes[-1] if nodes else None
-    if not isinstance(last, ast.Expr):
-        return compile(ast.Module(nodes, []), TEST_FILE, "exec", optimize=0), None
-    return (
-        compile(ast.Module(nodes[:-1], []), TEST_FILE, "exec", optimize=0),
-        compile(ast.Expression(last.value), TEST_FILE, "eval", optimize=0),
+def _read_test(
+    slot: Slot,
+    origins: dict[str, Slot],
+    definitions: dict[str, list[ast.stmt]],
+    below: list[ast.stmt],
+    private_packages: list[str],
+) -> Test:
+    own = syntax.statements(slot.master_source) or []
+    given: list[ast.stmt] = []
+    names: set[str] = set()
+    while new := syntax.reads(own).union(*(syntax.reads([node]) for node in given)) - names:
+        names |= new
+        if new - origins.keys() - vars(builtins).keys():
+            new.add("*")
+        given = [node for name in sorted(new) for node in definitions.get(name, [])] + given
+    fetched = sorted(
+        name
+        for name in names
+        if not definitions.get(name)
+        and (not origins[name].is_test if name in origins else not hasattr(builtins, name))
+    )
+    is_private = bool(syntax.imported(given + own).intersection(private_packages))
+    return Test(
+        slot,
+        given,
+        fetched,
+        {
+            name: origins[name]
+            for name in fetched
+            if name in origins and not origins[name].is_answer
+        },
+        sorted(syntax.bound(below)),
+        is_private,
+        "" if is_private else _reaches_in(slot, given, set(fetched), origins, definitions),
     )
 
 
-def _first_hidden_line(slot: Slot, master: Master) -> int:
-    seen = slot.master_source.partition(master.markers.hidden_tests[0])[0]
-    return seen.count("\n") + (2 if seen == slot.master_source else 1)
+def _reaches_in(
+    slot: Slot,
+    given: list[ast.stmt],
+    theirs: set[str],
+    origins: dict[str, Slot],
+    definitions: dict[str, list[ast.stmt]],
+) -> str:
+    if not syntax.is_plain_python(slot.master_source):
+        return "uses IPython's own syntax"
+    own = syntax.statements(slot.master_source) or []
+    for node in (node for top in given + own for node in ast.walk(top)):
+        for word in (getattr(node, key, None) for key in ("id", "attr", "name", "module")):
+            if isinstance(word, str) and _REACHES_IN.fullmatch(word):
+                return f"uses `{word}`"
+        if isinstance(node, ast.Delete | ast.Global):
+            return "deletes or resets a name"
+        match node:
+            case ast.Compare(ast.Name() | ast.Subscript(), [ast.Is() | ast.IsNot()], [other]) if (
+                not isinstance(other, ast.Constant)
+            ):
+                return "compares objects with `is`"
+    imported = syntax.bound(node for node in given + own if isinstance(node, syntax.IMPORTS))
+    tools = {name for name, cell in origins.items() if definitions[name] and not cell.is_test}
+    tools |= {name for cell in origins.values() for name in cell.functions} | vars(builtins).keys()
+    for node in own:
+        replaced = set() if isinstance(node, syntax.IMPORTS) else syntax.bound([node]) & tools
+        if replaced := replaced | (syntax.changed([node]) & imported):
+            return f"replaces `{min(replaced)}` or a part of it"
+        # A copy would hide what the change does to anything that shares its memory.
+        if shared := syntax.changed([node]) & theirs:
+            return f"changes `{min(shared)}` in place"
+        if not isinstance(node, ast.Assert) and syntax.mentioned([node]) & theirs:
+            theirs = theirs | syntax.mentioned([node])
+    return ""

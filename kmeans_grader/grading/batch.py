@@ -3,37 +3,48 @@
 import dataclasses
 import fnmatch
 import json
-import socket
 import sys
-from datetime import datetime
+from pathlib import Path
 
-from nbgrader import api, utils
+from nbgrader import api
 from tqdm import tqdm
 
 from kmeans_grader.course.folder import Assignment, Course, gradebook_id, student_name
+from kmeans_grader.course.master import Master
+from kmeans_grader.course.testplan import Plan
 from kmeans_grader.errors import CourseError, Held
 from kmeans_grader.files import write_atomically
 from kmeans_grader.grading import workers
-from kmeans_grader.grading.marking import Result, verify
+from kmeans_grader.grading.marking import mark
 from kmeans_grader.grading.sanitising import held_notebook
+from kmeans_grader.grading.verification import verify
 from kmeans_grader.grading.workers import Job
 from kmeans_grader.pages import feedback, report
+from kmeans_grader.sandbox.launcher import Launcher
 from kmeans_grader.store import gradebook, records
 from kmeans_grader.store.records import Record
-from kmeans_grader.store.status import Status, status_of, statuses
-from kmeans_grader.submission.intake import EXCHANGE_FILES, list_files
+from kmeans_grader.store.status import Status, statuses
+from kmeans_grader.submission.intake import (
+    EXCHANGE_FILES,
+    Submission,
+    list_files,
+    read_exchange_files,
+)
+from kmeans_grader.submission.reading import read_cells
+from kmeans_grader.submission.recognition import best_assignment, recognise
+from kmeans_grader.submission.repair import repair
 
 
 def grade(
     course: Course,
     names: list[str],
-    forkserver: socket.socket | None,
+    launcher: Launcher | None,
     *,
     jobs: int = 1,
     student: str | None = None,
     force: bool = False,
 ) -> dict[str, list[Status]]:
-    """With no `forkserver`, nothing is run and only feedback and reports are written."""
+    """Return everyone's status. With no `launcher`, only feedback and reports are written."""
     assignments = [
         assignment
         for assignment in course.assignments(names)
@@ -43,16 +54,28 @@ def grade(
     with course.locked(), gradebook.opened(course) as book:
         for assignment in assignments:
             gradebook.refuse_new_exercises(book, assignment)
-        pending = []
-        if forkserver is not None:
-            pending = _find_work(book, assignments, student, force)
-            for assignment in dict.fromkeys(job.assignment for job in pending):
-                verify(assignment, forkserver)
+        pending = _find_work(book, assignments, student, force) if launcher else []
+        plans: dict[Master, Plan] = {}
+        for assignment in dict.fromkeys(job.assignment for job in pending):
+            assert launcher
+            plans |= verify(assignment, launcher)
         for assignment in assignments:
             gradebook.register(book, assignment)
-        if pending and forkserver is not None:
-            _mark_and_store(book, pending, forkserver, jobs)
+        if launcher and pending:
+            launcher.retrying(lambda: _mark_and_store(book, pending, plans, launcher, jobs))
         return {assignment.name: _publish(book, assignment) for assignment in assignments}
+
+
+def grade_file(path: Path, course: Course, launcher: Launcher) -> tuple[Master, Record]:
+    """Mark one notebook, as whichever of the course's notebooks it is. Nothing is stored."""
+    if path.stat().st_size > (limit := course.settings.limits.submission_mb) * 2**20:
+        raise Held(f"{path.name} is larger than the limit of {limit} MB.")
+    cells = read_cells(path)
+    assignment = best_assignment(cells, course)
+    master = recognise(cells, path.name, assignment)
+    plans, notebook = verify(assignment, launcher), repair(cells, master)
+    submission = Submission({master: notebook}, {}, notebook.notes)
+    return master, launcher.retrying(lambda: mark(submission, assignment, plans, launcher))[0]
 
 
 def _find_work(
@@ -60,7 +83,7 @@ def _find_work(
 ) -> list[Job]:
     pending, anyone = [], False
     for assignment in assignments:
-        course, entered = assignment.course, gradebook.entries(book, assignment)
+        course, entered = assignment.course, gradebook.submissions(book, assignment)
         excluded = course.directory.student_id_exclude.split(",")
         handed_in = course.student_folders("submitted", assignment.name)
         for student in _select(list(handed_in), only):
@@ -95,59 +118,54 @@ def _has_notebooks(assignment: Assignment, student: str) -> bool:
 
 
 def _mark_and_store(
-    book: api.Gradebook, pending: list[Job], forkserver: socket.socket, count: int
+    book: api.Gradebook,
+    pending: list[Job],
+    plans: dict[Master, Plan],
+    launcher: Launcher,
+    count: int,
 ) -> None:
-    with workers.marking(pending, forkserver, count) as results:
+    """Work through `pending`, taking each job off the list once it is stored."""
+    with workers.marking(list(pending), plans, launcher, count) as results:
         shown = tqdm(results, "Grading", len(pending), False, sys.stderr, disable=None, unit="file")
-        for job, result in shown:
-            record = _store(book, job, result)
-            entry = gradebook.entries(book, job.assignment, job.student).get(
-                gradebook_id(job.student)
-            )
-            feedback.publish(job.assignment, status_of(job.assignment, job.student, record, entry))
+        for job, record, notebooks in shown:
+            _store(book, job, record, notebooks)
+            pending.remove(job)
+            for status in statuses(book, job.assignment, job.student):
+                feedback.publish(job.assignment, status)
 
 
-def _store(book: api.Gradebook, job: Job, result: Result) -> Record:
-    """Killed at any line, this leaves a record that has the submission graded again."""
+def _store(book: api.Gradebook, job: Job, record: Record, notebooks: dict[str, str]) -> None:
+    """Store one result. Killed at any line, this leaves a record that has it graded again."""
     assignment = job.assignment
     folder = assignment.course.folder("autograded", assignment.name, job.student)
-    beside = {name: path.read_bytes() for name, path in job.listing.files if name in EXCHANGE_FILES}
+    beside: dict[str, bytes] = {}
     try:
-        timestamp = _timestamp(beside.get("timestamp.txt", b""))
+        beside, timestamp = read_exchange_files(job.listing)
     except Held as held:
-        timestamp, result = None, Result(str(held))
+        timestamp, notebooks = None, {}
+        record = Record(job.student, job.fingerprint, str(held))
     earlier = records.read(folder)
     if earlier:
         records.write(folder, dataclasses.replace(earlier, fingerprint="", held=None))
 
     for master in assignment.masters:
-        content = result.notebooks.get(master.name) or json.dumps(held_notebook(str(result.held)))
+        content = notebooks.get(master.name) or json.dumps(held_notebook(str(record.held)))
         write_atomically(folder / f"{master.name}.ipynb", content)
     for name in EXCHANGE_FILES:
         if name in beside:
             write_atomically(folder / name, beside[name])
         else:
             (folder / name).unlink(missing_ok=True)
-    new = None if result.held else result.marks
+    new = None if record.held else record.marks
     marks = gradebook.store(
         book, assignment, job.student, new, earlier.marks if earlier else {}, timestamp
     )
-    fingerprint = "" if result.retry else job.fingerprint
-    record = Record(job.student, fingerprint, result.held, result.notes, marks)
-    records.write(folder, record)
-    return record
-
-
-def _timestamp(content: bytes) -> datetime | None:
-    try:
-        text = content.decode("utf-8-sig").strip()
-        return utils.parse_utc(text) if text else None
-    except (ValueError, OverflowError):
-        raise Held("Its timestamp.txt does not hold a date and time.") from None
+    records.write(folder, dataclasses.replace(record, marks=marks))
 
 
 def _publish(book: api.Gradebook, assignment: Assignment) -> list[Status]:
     everyone = statuses(book, assignment)
+    gradebook.store_penalties(book, assignment, {one.student: one.penalties for one in everyone})
     for one in everyone:
         feedback.publish(assignment, one)
     report.publish(assignment, everyone)

@@ -1,125 +1,115 @@
 """One submission, from repaired notebooks to marks and graded notebooks. Stores nothing."""
 
-import dataclasses
 import json
-import socket
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
 
-from kmeans_grader.course.folder import Assignment, Course
+from kmeans_grader.contract import LossWithExample, Stopped
+from kmeans_grader.course.folder import Assignment
 from kmeans_grader.course.master import Master, Slot
-from kmeans_grader.course.settings import Limits
-from kmeans_grader.errors import CourseError, Held
+from kmeans_grader.course.testplan import Plan, Test
 from kmeans_grader.files import digest
+from kmeans_grader.grading import display
 from kmeans_grader.grading.execution import Execution
+from kmeans_grader.grading.inside import run_inside
+from kmeans_grader.grading.machine import missing_here
+from kmeans_grader.grading.outside import OutsideTests
 from kmeans_grader.grading.sanitising import graded_notebook, hide_paths
-from kmeans_grader.grading.scoring import NOT_ATTEMPTED, Score, score_tests
+from kmeans_grader.grading.scoring import FAILED, Ending, score
 from kmeans_grader.grading.surroundings import surroundings_of_tests
-from kmeans_grader.sandbox.meter import Overloaded
-from kmeans_grader.store.records import Mark
+from kmeans_grader.sandbox.launcher import Launcher
+from kmeans_grader.store.records import NOT_ATTEMPTED, Mark, Record
 from kmeans_grader.submission.intake import Submission
-from kmeans_grader.submission.reading import read_cells
-from kmeans_grader.submission.recognition import best_assignment, recognise
-from kmeans_grader.submission.repair import Repaired, repair, worked_solution
-
-_IF_IT_PASSES_IN_JUPYTER = (
-    "If this test passes in Jupyter, it needs something that stays in the student's process, "
-    "such as an object, a function's source, an exception's own class or a file."
-)
+from kmeans_grader.submission.repair import Repaired
 
 
-@dataclass
-class Result:
-    held: str | None = None
-    # Whether the cause may pass, so that the next run should try again.
-    retry: bool = False
-    notes: list[str] = field(default_factory=list)
-    marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
-    # As JSON, by notebook.
-    notebooks: dict[str, str] = field(default_factory=dict)
-
-
-class TooBusy(Held):
-    """Says nothing about the submission."""
-
-
-def mark(submission: Submission, assignment: Assignment, forkserver: socket.socket) -> Result:
-    result = Result(notes=list(submission.notes))
-    root, limits = assignment.course.root, assignment.course.settings.limits
+def mark(
+    submission: Submission, assignment: Assignment, plans: dict[Master, Plan], launcher: Launcher
+) -> tuple[Record, dict[str, str]]:
+    """Return the marks and notes, and each graded notebook as JSON."""
+    record, graded, root = Record(notes=list(submission.notes)), {}, assignment.course.root
     for master, notebook in submission.notebooks.items():
-        execution, scores = _run(notebook, assignment, submission.data_files, forkserver)
-        result.notes += _limit_notes(execution, limits)
-        for slot, score in scores.items():
-            scores[slot] = dataclasses.replace(score, detail=hide_paths(score.detail, root))
-        result.marks[master.name] = {
-            str(slot.grade_id): _mark(slot, notebook, scores.get(slot))
+        plan, files = plans[master], (submission.data_files, assignment.data_files)
+        with (
+            Execution(notebook, plan, launcher, *files) as execution,
+            surroundings_of_tests(assignment.data_files, plan.limits),
+        ):
+            marks = _run_tests(execution, assignment.course.settings.grader.private_packages)
+        marks = {slot: replace(m, detail=hide_paths(m.detail, root)) for slot, m in marks.items()}
+        record.notes.extend(_limit_notes(execution))
+        record.notes.extend(
+            f"{slot.grade_id} waits for a marker. {mark.diagnosis}"
+            for slot, mark in marks.items()
+            if mark.points is None
+        )
+        record.marks[master.name] = {
+            str(slot.grade_id): _with_answer(marks.get(slot), slot, notebook)
             for slot in master.slots
             if slot.is_scored
         }
-        graded = graded_notebook(
-            notebook, execution.outputs, execution.causes, scores, root, limits
-        )
-        result.notebooks[master.name] = json.dumps(graded) + "\n"
-    return result
+        graded[master.name] = json.dumps(graded_notebook(execution, marks, root)) + "\n"
+    return record, graded
 
 
-def mark_file(path: Path, course: Course, forkserver: socket.socket) -> tuple[Master, Result]:
-    """One notebook on its own, as whichever of the course's notebooks it is."""
-    if path.stat().st_size > (limit := course.settings.limits.submission_mb) * 2**20:
-        raise Held(f"{path.name} is larger than the limit of {limit} MB.")
-    cells = read_cells(path)
-    assignment = best_assignment(cells, course)
-    master = recognise(cells, path.name, assignment)
-    verify(assignment, forkserver)
-    notebook = repair(cells, master)
-    return master, mark(Submission({master: notebook}, {}, notebook.notes), assignment, forkserver)
+def _run_tests(execution: Execution, private_packages: list[str]) -> dict[Slot, Mark]:
+    plan, outside = execution.plan, OutsideTests(execution)
+    execution.session()
+    endings = {test: outside.run(test) for test in plan.tests if test not in plan.inside}
+    if plan.inside:
+        endings = run_inside(execution) | endings
+    marks = {test: score(test, endings[test], plan) for test in plan.tests}
+    lost = [test for test, mark in marks.items() if mark.points != test.slot.points]
+    for test in lost:
+        has_run = marks[test].diagnosis != NOT_ATTEMPTED and not isinstance(endings[test], Stopped)
+        if has_run and (cause := missing_here(test, execution, private_packages)):
+            marks[test] = Mark(None, diagnosis=cause)
+    details = _show_results(execution, outside, {test: endings[test] for test in lost}, marks)
+    for test, detail in details.items():
+        marks[test] = replace(marks[test], detail=f"{detail}\n\n{marks[test].detail}".strip())
+    return {test.slot: mark for test, mark in marks.items()}
 
 
-def verify(assignment: Assignment, forkserver: socket.socket) -> None:
-    """Stop unless the worked solutions earn full marks by the same road as a student's answers."""
-    for master in assignment.masters:
-        try:
-            execution, scores = _run(worked_solution(master), assignment, {}, forkserver)
-        except Held as held:
-            raise CourseError(f"{master.label} could not be verified. {held}") from None
-        for slot, score in scores.items():
-            if score.points < slot.points:
-                errors = [o["text"] for s in execution.outputs.values() for o in s if "error" in o]
-                first = f"\nThe notebook's first error:\n{errors[0]}" if errors else ""
-                raise CourseError(
-                    f"{master.label}: the worked solution earns {score.points:g} of "
-                    f"{slot.points:g} points in {slot.grade_id}, so nothing was written.\n"
-                    f"{score.error or score.diagnosis}{first}\n{_IF_IT_PASSES_IN_JUPYTER}"
-                )
+def _show_results(
+    execution: Execution, outside: OutsideTests, lost: dict[Test, Ending], marks: dict[Test, Mark]
+) -> dict[Test, str]:
+    """Run what feedback still lacks, in a process that has seen no hidden test.
+
+    Return what each failed test does on its visible part, or on an example of its own.
+    """
+    wrong = {name for test in lost for name in test.fetched}
+    stopped = {
+        name for test in lost if execution.cell_of[test.slot] in execution.causes
+        for name in test.fetched
+    }  # fmt: skip
+    failed = {
+        test: execution.cell_of[test.slot]
+        for test in lost
+        if marks[test].diagnosis == FAILED and test not in execution.plan.inside
+    }
+    wanted = display.cells_to_run(execution, wrong, stopped)
+    wanted += [cell for cell in failed.values() if cell not in execution.outputs]
+    execution.start_afresh(wanted)
+    if wanted:
+        execution.session()
+    details = {
+        test: "".join(str(o.get("text")) for o in execution.outputs.get(cell, []) if "error" in o)
+        for test, cell in failed.items()
+    }
+    for test, ending in lost.items():
+        if isinstance(ending, LossWithExample) and ending.demonstrate:
+            details[test] = outside.demonstrate(test, ending)
+    return details
 
 
-def _run(
-    notebook: Repaired,
-    assignment: Assignment,
-    own: dict[str, Path],
-    forkserver: socket.socket,
-) -> tuple[Execution, dict[Slot, Score]]:
-    limits = assignment.course.settings.limits
-    files = own | assignment.data_files
-    try:
-        with Execution(notebook, forkserver, files, limits) as execution:
-            execution.session()
-            with surroundings_of_tests(assignment.data_files, limits):
-                return execution, score_tests(notebook.master, execution, limits)
-    except Overloaded:
-        raise TooBusy("The machine was too busy to run it. Grading again will retry.") from None
-
-
-def _mark(slot: Slot, notebook: Repaired, score: Score | None) -> Mark:
+def _with_answer(mark: Mark | None, slot: Slot, notebook: Repaired) -> Mark:
+    """Return a scored cell's mark, with the digest of the student's answer."""
     answer = notebook.answer_to(slot)
-    if score is not None:
-        return Mark(score.points, digest(answer), score.diagnosis, score.detail)
-    if slot.is_answer and not answer:
-        return Mark(0, digest(answer), NOT_ATTEMPTED)
-    return Mark(None, digest(answer))
+    if mark is None:
+        mark = Mark(0, diagnosis=NOT_ATTEMPTED) if slot.is_answer and not answer else Mark(None)
+    return replace(mark, answer=digest(answer))
 
 
-def _limit_notes(execution: Execution, limits: Limits) -> list[str]:
+def _limit_notes(execution: Execution) -> list[str]:
+    limits = execution.plan.limits
     wording = {
         "text": f"A cell's output was cut at the limit of {limits.cell_output_kb} kB.",
         "output": f"Output past the limit of {limits.output_mb} MB was left out.",
@@ -128,7 +118,8 @@ def _limit_notes(execution: Execution, limits: Limits) -> list[str]:
         "file": f"A file was cut at the limit of {limits.file_mb} MB.",
         "time": "Some cells that earn no marks were cut down to their imports and definitions.",
     }
+    causes = [cause for cell, cause in execution.causes.items() if not cell.is_test]
     return [text for limit, text in wording.items() if limit in execution.limits_reached] + [
         f"A cell {cause}; only its imports and definitions were used."
-        for cause in dict.fromkeys(execution.causes.values())
+        for cause in dict.fromkeys(causes)
     ]

@@ -10,8 +10,9 @@ from typing import Any
 from kmeans_grader import markup
 from kmeans_grader.course.master import Slot
 from kmeans_grader.course.settings import Limits
-from kmeans_grader.grading.scoring import Score
-from kmeans_grader.submission.repair import Cell, Repaired
+from kmeans_grader.grading.execution import Execution
+from kmeans_grader.store.records import Mark
+from kmeans_grader.submission.repair import Cell
 
 MARKER_ONLY = "marker-only"
 _IMAGE_STARTS = {"image/png": b"\x89PNG\r\n\x1a\n", "image/jpeg": b"\xff\xd8\xff"}
@@ -25,14 +26,8 @@ _ACTIVE = re.compile(
 Node = dict[str, Any]
 
 
-def graded_notebook(
-    notebook: Repaired,
-    outputs: dict[Cell, list[Node]],
-    causes: dict[Cell, str],
-    scores: dict[Slot, Score],
-    root: Path,
-    limits: Limits,
-) -> Node:
+def graded_notebook(execution: Execution, marks: dict[Slot, Mark], root: Path) -> Node:
+    notebook, outputs, causes = execution.notebook, execution.outputs, execution.causes
     cells = []
     for cell in notebook.cells:
         slot = cell.slot
@@ -42,11 +37,11 @@ def graded_notebook(
             if slot and not cell.is_own and "attachments" in slot.cell:
                 cells[-1]["attachments"] = slot.cell.attachments
         else:
-            shown = _safe_outputs(outputs.get(cell, []), root, limits)
+            shown = _safe_outputs(outputs.get(cell, []), root, execution.plan.limits)
             if cell in causes:
                 shown = [_error("Stopped", f"This cell {causes[cell]}, and was stopped.")]
-            if slot in scores:
-                shown = [_test_output(slot, scores[slot])]
+            if slot and slot in marks:
+                shown = [_test_output(slot, marks[slot])]
             code = {"cell_type": "code", "execution_count": None, "outputs": shown}
             cells.append({**code, "metadata": metadata, "source": cell.source})
         if slot and slot.is_scored and not slot.is_test and slot.master_source != slot.source:
@@ -87,15 +82,18 @@ def _safe_text(cell: Cell) -> str:
 def _rubric(slot: Slot) -> Node:
     text = f"```python\n{slot.master_source}\n```" if slot.is_code else slot.master_source
     quoted = "\n".join(f"> {line}" for line in ["*For the marker only*", "", *text.split("\n")])
-    return _markdown(quoted, {"tags": [MARKER_ONLY]})
+    return _markdown(quoted, {"tags": [MARKER_ONLY]}) | {"attachments": slot.pictures}
 
 
 def _error(name: str, text: str) -> Node:
     return {"output_type": "error", "ename": name, "evalue": "", "traceback": [text]}
 
 
-def _test_output(slot: Slot, score: Score) -> Node:
-    text = f"{score.points:g} of {slot.points:g} points. {score.diagnosis}\n\n{score.detail}"
+def _test_output(slot: Slot, mark: Mark) -> Node:
+    earned = (
+        "A marker decides" if mark.points is None else f"{mark.points:g} of {slot.points:g} points"
+    )
+    text = f"{earned}. {mark.diagnosis}\n\n{mark.detail}"
     return {"output_type": "stream", "name": "stdout", "text": text.strip() + "\n"}
 
 

@@ -4,21 +4,24 @@ import itertools
 import multiprocessing
 import os
 import signal
-import socket
 import threading
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kmeans_grader.course.folder import Assignment
-from kmeans_grader.errors import CourseError, Held
-from kmeans_grader.grading.marking import Result, TooBusy, mark
+from kmeans_grader.course.master import Master
+from kmeans_grader.course.testplan import Plan
+from kmeans_grader.errors import CourseError, Disturbed, ForkServerLost, Held
+from kmeans_grader.grading.marking import mark
+from kmeans_grader.sandbox.launcher import ATTEMPTS, Launcher
+from kmeans_grader.store.records import Record
 from kmeans_grader.submission.intake import Listing, take_in
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     assignment: Assignment
     student: str
@@ -27,32 +30,32 @@ class Job:
 
 
 # Workers are forked, and so inherit this with the masters already read and the tests warm.
-_work: tuple[list[Job], socket.socket]
+_work: tuple[list[Job], dict[Master, Plan], Launcher]
 
 
 @contextmanager
 def marking(
-    jobs: list[Job], forkserver: socket.socket, count: int
-) -> Iterator[Iterator[tuple[Job, Result]]]:
-    """Results as they come. Leaving the block ends the workers at once."""
+    jobs: list[Job], plans: dict[Master, Plan], launcher: Launcher, count: int
+) -> Iterator[Iterator[tuple[Job, Record, dict[str, str]]]]:
+    """Yield each job with its record and notebooks. Leaving the block ends the workers at once."""
     global _work
-    _work = jobs, forkserver
+    _work = jobs, plans, launcher
     count = min(count, len(jobs))
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _prepare_worker)
     numbers = iter(range(len(jobs)))
     # Only a few are queued at a time, so that results never pile up in memory.
     running = {pool.submit(_mark, n): n for n in itertools.islice(numbers, 3 * count)}
 
-    def results() -> Iterator[tuple[Job, Result]]:
+    def results() -> Iterator[tuple[Job, Record, dict[str, str]]]:
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield jobs[running.pop(future)], future.result()
+                yield jobs[running.pop(future)], *future.result()
                 running.update({pool.submit(_mark, n): n for n in itertools.islice(numbers, 1)})
 
     try:
         yield results()
     except BrokenProcessPool:
-        raise CourseError("A grading process was killed. Run this again to carry on.") from None
+        raise Disturbed("A grading process was killed.") from None
     finally:
         if running:
             for worker in multiprocessing.active_children():
@@ -73,15 +76,22 @@ def _end_with_grader() -> None:
     os._exit(1)
 
 
-def _mark(number: int) -> Result:
-    jobs, forkserver = _work
+def _mark(number: int) -> tuple[Record, dict[str, str]]:
+    """Mark one submission. A record with no fingerprint has it tried again by the next run."""
+    jobs, plans, launcher = _work
     job = jobs[number]
-    try:
-        return mark(take_in(job.listing, job.assignment), job.assignment, forkserver)
-    except Held as held:
-        return Result(str(held), retry=isinstance(held, TooBusy))
-    except CourseError:
-        raise
-    except Exception as error:
-        # Whatever one submission does, the rest of the class is graded.
-        return Result(f"The grader failed on it ({type(error).__name__}: {error!s:.200}).", True)
+    for _ in range(ATTEMPTS):
+        try:
+            submission = take_in(job.listing, job.assignment)
+            record, notebooks = mark(submission, job.assignment, plans, launcher)
+            return replace(record, student=job.student, fingerprint=job.fingerprint), notebooks
+        except Held as held:
+            return Record(job.student, job.fingerprint, str(held)), {}
+        except (CourseError, ForkServerLost):
+            raise
+        except Disturbed as disturbed:
+            cause = str(disturbed)
+        except Exception as error:
+            # Whatever one submission does, the rest of the class is graded.
+            cause = f"The grader failed on it ({type(error).__name__}: {error!s:.200})."
+    return Record(job.student, held=f"{cause} Grading again will retry."), {}

@@ -102,7 +102,8 @@ def _finished(
         line = student
         if student not in folders:
             reason = "their folder under submitted/ is gone; collect again"
-        elif one.fingerprint != listing.fingerprint(assignment):
+        # Another machine may have graded it.
+        elif one.fingerprint.partition(" ")[0] != listing.fingerprint(assignment).split()[0]:
             reason = f"new or changed since grading; run `kmeans-course grade {assignment.name}`"
         elif one.state == HELD:
             reason, line = "held", f"{student}: {' '.join(one.notes)}"

@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 from kmeans_grader.course.folder import Assignment
 from kmeans_grader.files import write_atomically
-from kmeans_grader.grading.scoring import NOT_ATTEMPTED
 from kmeans_grader.pages.templating import lateness, number, templates
 from kmeans_grader.spreadsheets import as_text
+from kmeans_grader.store.records import NOT_ATTEMPTED
 from kmeans_grader.store.status import STATUSES, Status
 
 _BANDS = 10

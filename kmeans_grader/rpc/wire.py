@@ -49,6 +49,8 @@ class Opaque:
 class Handles(Protocol):
     """Functions stay where they are, and cross as numbers."""
 
+    met_opaque: bool
+
     def export(self, function: Callable[..., Any]) -> Any: ...
     def resolve(self, handle: Any) -> Callable[..., Any]: ...
 
@@ -79,7 +81,9 @@ def encode(value: Any, handles: Handles | None = None) -> bytes:
 
 @functools.lru_cache(maxsize=256)
 def _tag(kind: type) -> str | None:
-    kinds = {"dict": dict, **_SEQUENCES, **{tag: record.kind for tag, record in RECORDS.items()}}
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        return "named tuple"
+    kinds = {tag: record.kind for tag, record in RECORDS.items()} | {"dict": dict, **_SEQUENCES}
     return next((tag for tag, base in kinds.items() if issubclass(kind, base)), None)
 
 
@@ -98,6 +102,8 @@ def _tag_and_parts(item: Any, handles: Handles | None) -> tuple[str, Any]:
         if issubclass(kind, Iterator):
             # An iterator may never end, so it crosses as the function that gives its next item.
             return "iterator", [item.__next__]
+    if handles is not None:
+        handles.met_opaque = True
     return "opaque", [kind.__name__]
 
 
@@ -139,6 +145,8 @@ def _build(tag: str, parts: list[Any], handles: Handles | None) -> Any:
     if tag in _SEQUENCES:
         return _SEQUENCES[tag](parts)
     if tag == "opaque":
+        if handles is not None:
+            handles.met_opaque = True
         return Opaque(re.sub(r"\W", "", parts[0][:60]))
     if tag == "function" and handles is not None:
         return handles.resolve(*parts)

@@ -1,5 +1,6 @@
 """How each type that is not a plain container is taken apart, and safely put together again."""
 
+import collections
 import datetime
 import decimal
 import fractions
@@ -17,6 +18,7 @@ MAX_TOKENS = 2_000_000
 _MAX_HEX_DIGITS = 2**16
 _ARRAY_DTYPE = re.compile(r"[<>|](?:[biufcSU][1-9]\d{0,5}|[Mm]8(?:\[\w{1,4}\])?)")
 _PANDAS_DTYPE = re.compile(r"str|string|boolean|(?:U?Int|Float)\d\d?|datetime64\[\w+, [\w/+:-]+\]")
+_DEFAULTS = (None, int, float, str, list, set, dict)
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "SFC64")
 
 
@@ -129,8 +131,14 @@ def _build_generator(state: dict[str, Any], seeds: dict[str, Any]) -> np.random.
     return np.random.Generator(bits)
 
 
-def _build_fraction(numerator: int, denominator: int) -> fractions.Fraction:
-    return fractions.Fraction(numerator, denominator)
+def _build_named_tuple(name: str, fields: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    require(type(fields) is tuple and len(fields) <= 100, "a named tuple")
+    return collections.namedtuple(name, fields, rename=True)(*values)
+
+
+def _default_dict_parts(mapping: Any) -> tuple[Any, ...]:
+    default = mapping.default_factory
+    return _DEFAULTS.index(default if default in _DEFAULTS else None), dict(mapping)
 
 
 def _build_integer(text: str) -> int:
@@ -169,13 +177,26 @@ RECORDS = {
         datetime.timedelta, lambda v: (v.days, v.seconds, v.microseconds), datetime.timedelta
     ),
     "complex": _Record(complex, lambda v: (v.real, v.imag), complex),
-    "fraction": _Record(fractions.Fraction, lambda v: v.as_integer_ratio(), _build_fraction),
+    "fraction": _Record(
+        fractions.Fraction, lambda v: v.as_integer_ratio(), lambda n, d: fractions.Fraction(n, d)
+    ),
     "decimal": _Record(decimal.Decimal, lambda v: (str(v),), _build_decimal),
     "range": _Record(range, lambda v: (v.start, v.stop, v.step), _build_range),
     "generator": _Record(
         np.random.Generator,
         lambda v: (v.bit_generator.state, v.bit_generator.seed_seq.state),
         _build_generator,
+    ),
+    "counter": _Record(collections.Counter, lambda v: (dict(v),), collections.Counter),
+    "ordered dict": _Record(collections.OrderedDict, lambda v: (dict(v),), collections.OrderedDict),
+    "default dict": _Record(
+        collections.defaultdict,
+        _default_dict_parts,
+        lambda default, items: collections.defaultdict(_DEFAULTS[default], items),
+    ),
+    # Known by its fields, since such tuples have no class in common.
+    "named tuple": _Record(
+        (), lambda v: (type(v).__name__, v._fields, tuple(v)), _build_named_tuple
     ),
     # A subclass crosses as its base's value, whatever its own methods say.
     "int": _Record(int, lambda v: (hex(int.__int__(v)),), _build_integer),

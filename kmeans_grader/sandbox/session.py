@@ -5,43 +5,83 @@ import os
 import shutil
 import signal
 import socket
+import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
+from kmeans_grader.contract import Stopped
 from kmeans_grader.course.settings import Limits
-from kmeans_grader.errors import CourseError
-from kmeans_grader.rpc.proxy import Channel, Peer, Stopped
+from kmeans_grader.errors import CourseError, Disturbed, ForkServerLost
+from kmeans_grader.rpc.channel import CRASHED, Channel
+from kmeans_grader.rpc.proxy import Peer
+from kmeans_grader.sandbox.launcher import Launcher
 from kmeans_grader.sandbox.meter import MB, Meter, group_members, scratch_files
+
+_COPIED_AT = 10**9
+_LOST = "The process that runs students' code was killed."
+_KILLED = "Something else killed its process, perhaps because the machine is short of memory."
 
 
 class Session:
-    def __init__(self, forkserver: socket.socket, files: dict[str, Path], limits: Limits) -> None:
+    """A new process, with copies of `files` in its scratch folder."""
+
+    def __init__(self, launcher: Launcher, files: dict[str, Path], limits: Limits) -> None:
         self._limits = limits
-        ours, theirs = socket.socketpair()
-        self._lease, their_lease = socket.socketpair()
-        self.channel = Channel(ours)
-        self.peer = Peer(self.channel)
+        connection, self._lease = launcher.request_process()
+        self.channel = Channel(connection)
+        self.peer = Peer(self.channel, trusted=True)
+        self._pid, scratch, memory = self._read_lease()
         try:
-            with theirs, their_lease:
-                socket.send_fds(forkserver, [b"+"], [theirs.fileno(), their_lease.fileno()])
-            with self._lease.makefile() as reply:
-                self._pid, scratch, memory = json.loads(reply.readline())
-            # Sent once the confinement is in place, and before any of the student's code.
-            self.channel.receive()
-        except (OSError, ValueError, Stopped):
+            failure = self.channel.receive()
+        except Stopped:
             self.close()
-            raise CourseError("The process that runs students' code did not start.") from None
+            raise Disturbed(_KILLED) from None
+        if failure:
+            raise CourseError(failure.decode())
         self.scratch, self._starting_size = Path(scratch), self._address_space()
-        self.meter = Meter(self._pid, self.scratch, memory, limits)
+        self.meter = Meter(self._pid, self.channel, self.scratch, memory, limits)
         for name, source in files.items():
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, self.scratch / name)
+            os.utime(self.scratch / name, (_COPIED_AT, _COPIED_AT))
 
     def close(self) -> None:
-        self.channel.connection.close()
-        self._lease.close()
+        """End the process. Raise `Disturbed` if it has ended through no fault of its own."""
+        with self.channel.connection, self._lease:
+            if isinstance(self.channel.stopped, Disturbed):
+                raise self.channel.stopped
+            if str(self.channel.stopped) != CRASHED:
+                return
+            # Its socket closes a moment before its death can be seen.
+            deadline = time.monotonic() + 1
+            with suppress(psutil.Error):
+                while psutil.Process(self._pid).status() != psutil.STATUS_ZOMBIE:
+                    if time.monotonic() > deadline:
+                        break
+                    time.sleep(0.001)
+            self._lease.shutdown(socket.SHUT_WR)
+            try:
+                status = self._read_lease()
+            except ForkServerLost:
+                self.end_children()
+                raise
+        if status in (-signal.SIGKILL, -signal.SIGTERM):
+            raise Disturbed(_KILLED)
+
+    def _read_lease(self) -> Any:
+        try:
+            with self._lease.makefile() as lease:
+                return json.loads(lease.readline())
+        except (OSError, ValueError):
+            raise ForkServerLost(_LOST) from None
+
+    def has_rewritten(self, name: str) -> bool:
+        """Whether the code has changed or deleted one of the files that it was given."""
+        path = self.scratch / name
+        return not path.exists() or path.stat().st_mtime != _COPIED_AT
 
     def has_cut_file(self) -> bool:
         sizes = (status.st_size for status in scratch_files(self.scratch).values())
@@ -58,7 +98,7 @@ class Session:
             return 0
 
     def end_children(self) -> None:
-        """So that what one cell or test left running is not charged to the next test."""
+        """Kill what a cell or test left running, so that the next test is not charged for it."""
         for pid in group_members(self._pid):
             if pid != self._pid:
                 with suppress(OSError):

@@ -6,12 +6,12 @@ import sysconfig
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from nbgrader import api, utils
-from nbgrader.preprocessors import AssignLatePenalties, SaveCells
+from nbgrader.preprocessors import SaveCells
 from sqlalchemy.exc import DBAPIError
 
 from kmeans_grader.course.folder import Assignment, Course, gradebook_id
@@ -20,21 +20,6 @@ from kmeans_grader.errors import CourseError
 from kmeans_grader.store.records import Mark
 
 Marks = dict[str, dict[str, Mark]]
-# A notebook's name and a grade_id.
-CellKey = tuple[str, str]
-
-
-@dataclass
-class Entry:
-    """What the gradebook holds on one submission, manual marks included."""
-
-    seconds_late: float = 0
-    penalty: float = 0
-    # None while nobody has given a mark.
-    points: dict[CellKey, float | None] = field(default_factory=dict)
-    # The manual marks of cells that nbgrader flags as still to be looked at.
-    flagged: dict[CellKey, float] = field(default_factory=dict)
-    comments: dict[CellKey, str] = field(default_factory=dict)
 
 
 def find_alembic() -> None:
@@ -148,7 +133,7 @@ def _enter(grade: api.Grade, mark: Mark, old: Mark | None) -> Mark:
 
 
 def _new_submission(stored: api.Assignment, place: dict[str, str]) -> api.SubmittedAssignment:
-    """As `Gradebook.add_submission`, which would commit a submission with no marks in it."""
+    """Return a submission as `Gradebook.add_submission` makes one, but not yet committed."""
     submission = api.SubmittedAssignment(**place)
     for definition in stored.notebooks:
         notebook = api.SubmittedNotebook(notebook_id=definition.id, assignment=submission)
@@ -159,59 +144,56 @@ def _new_submission(stored: api.Assignment, place: dict[str, str]) -> api.Submit
     return submission
 
 
-def entries(
+def submissions(
     book: api.Gradebook, assignment: Assignment, student: str | None = None
-) -> dict[str, Entry]:
-    """Submissions by gradebook id, with late penalties brought up to date."""
-    stored = book.db.query(api.Assignment).filter_by(name=assignment.name).one_or_none()
-    if stored is None:
-        return {}
+) -> dict[str, api.SubmittedAssignment]:
+    """Return the submissions to an assignment, or one student's, by gradebook id."""
+    query = book.db.query(api.SubmittedAssignment).join(api.SubmittedAssignment.assignment)
+    query = query.filter(api.Assignment.name == assignment.name)
+    if student is not None:
+        query = query.filter(api.SubmittedAssignment.student_id == gradebook_id(student))
+    return {submission.student_id: submission for submission in query}
 
-    def rows(*columns: Any, joining: Any = None) -> Any:
-        query = (
-            book.db.query(api.SubmittedAssignment.student_id, api.Notebook.name, *columns)
-            .select_from(api.SubmittedAssignment)
-            .filter(api.SubmittedAssignment.assignment_id == stored.id)
-            .join(api.SubmittedAssignment.notebooks)
-            .join(api.SubmittedNotebook.notebook)
-        )
-        if student is not None:
-            query = query.filter(api.SubmittedAssignment.student_id == gradebook_id(student))
-        if joining is not None:
-            query = query.join(joining, joining.notebook_id == api.SubmittedNotebook.id)
-            query = query.join(api.BaseCell, api.BaseCell.id == joining.cell_id)
-        return query.all()
 
-    found: dict[str, Entry] = defaultdict(Entry)
-    grade = api.Grade
-    columns = (grade.score, grade.auto_score, grade.manual_score, grade.needs_manual_grade)
-    for who, notebook, cell, score, auto, manual, waits in rows(
-        api.BaseCell.name, *columns, joining=grade
-    ):
-        unmarked = auto is None and manual is None
-        found[who].points[notebook, cell] = None if unmarked else score
-        if waits and manual is not None:
-            found[who].flagged[notebook, cell] = manual
-    comment = api.Comment
-    for who, notebook, cell, text in rows(
-        api.BaseCell.name, comment.manual_comment, joining=comment
-    ):
-        if text:
-            found[who].comments[notebook, cell] = text
+def cells(
+    book: api.Gradebook, assignment: Assignment, student: str | None, *columns: Any
+) -> dict[str, dict[tuple[str, str], Any]]:
+    """Return columns of `api.Grade` or `api.Comment`, by gradebook id, then notebook and cell."""
+    table, submitted = columns[0].class_, api.SubmittedAssignment
+    query = (
+        book.db.query(submitted.student_id, api.Notebook.name, api.BaseCell.name, *columns)
+        .select_from(submitted)
+        .join(submitted.assignment)
+        .filter(api.Assignment.name == assignment.name)
+        .join(submitted.notebooks)
+        .join(api.SubmittedNotebook.notebook)
+        .join(table, table.notebook_id == api.SubmittedNotebook.id)
+        .join(api.BaseCell, api.BaseCell.id == table.cell_id)
+    )
+    if student is not None:
+        query = query.filter(submitted.student_id == gradebook_id(student))
+    found: dict[str, dict[tuple[str, str], Any]] = defaultdict(dict)
+    for who, notebook, cell, *values in query:
+        found[who][notebook, cell] = values
+    return found
 
-    penalties = AssignLatePenalties(config=assignment.course.config)
-    penalties.init_plugin()
-    for who, name, submission, notebook in rows(api.SubmittedAssignment, api.SubmittedNotebook):
-        entry, penalty = found[who], None
-        entry.seconds_late = submission.total_seconds_late if stored.duedate else 0
-        if entry.seconds_late:
-            score = sum(points or 0 for key, points in entry.points.items() if key[0] == name)
-            asked = penalties.plugin_inst.late_submission_penalty(who, score, entry.seconds_late)
-            penalty = None if asked is None else min(max(asked, 0), score)
-        notebook.late_submission_penalty = penalty
-        entry.penalty += penalty or 0
+
+def store_penalties(
+    book: api.Gradebook, assignment: Assignment, penalties: dict[str, dict[str, float]]
+) -> None:
+    """Enter the late penalties, by student and notebook, where Formgrader reads them."""
+    by_id = {gradebook_id(student): own for student, own in penalties.items()}
+    submitted = api.SubmittedAssignment
+    query = (
+        book.db.query(api.SubmittedNotebook, submitted.student_id, api.Notebook.name)
+        .join(api.SubmittedNotebook.assignment)
+        .join(api.SubmittedNotebook.notebook)
+        .join(submitted.assignment)
+        .filter(api.Assignment.name == assignment.name)
+    )
+    for notebook, student, name in query:
+        notebook.late_submission_penalty = by_id.get(student, {}).get(name)
     book.db.commit()
-    return dict(found)
 
 
 def _name(cell: Any) -> str:

@@ -9,14 +9,17 @@ from kmeans_grader.files import write_atomically
 
 FORMAT = 1
 FILENAME = "result.json"
+NOT_ATTEMPTED = "Not attempted."
 
 
 @dataclass(frozen=True)
 class Mark:
+    """What one scored cell earned, and why."""
+
     # None where a person must mark.
     points: float | None
     # A digest of what the student wrote, to tell whether a manual mark still applies.
-    answer: str
+    answer: str = ""
     diagnosis: str = ""
     detail: str = ""
     # The manual mark that was given to an earlier version of the answer.
@@ -25,7 +28,9 @@ class Mark:
 
 @dataclass(frozen=True)
 class Record:
-    student: str
+    """What came of grading one submission."""
+
+    student: str = ""
     # Covers the files, the master and the grading code. Empty means "grade this again".
     fingerprint: str = ""
     held: str | None = None

@@ -1,19 +1,23 @@
 """Where each student stands on an assignment: the gradebook and the record read together."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from nbgrader import api
 
-from kmeans_grader.course.folder import Assignment, gradebook_id, student_name
+from kmeans_grader.course.folder import Assignment, Course, gradebook_id, student_name
 from kmeans_grader.store import gradebook, origins, records
-from kmeans_grader.store.gradebook import Entry
-from kmeans_grader.store.records import Record
+from kmeans_grader.store.records import Mark, Record
 
+# Columns of the gradebook, by notebook and cell.
+Cells = dict[tuple[str, str], Any]
 GRADED, NEEDS_MARKING, HELD, MISSING = STATUSES = ("graded", "needs_marking", "held", "missing")
 
 
 @dataclass(frozen=True)
 class ExerciseMark:
+    """One row of a student's marks: an exercise's cells together, manual marks included."""
+
     notebook: str
     name: str
     # None while it waits for a person.
@@ -26,15 +30,22 @@ class ExerciseMark:
 
 @dataclass(frozen=True)
 class Status:
+    """All that pages and sheets show of one student on one assignment."""
+
     student: str
     state: str
     notes: list[str] = field(default_factory=list)
     exercises: list[ExerciseMark] = field(default_factory=list)
     seconds_late: float = 0
-    penalty: float = 0
+    # By notebook.
+    penalties: dict[str, float] = field(default_factory=dict)
     fingerprint: str = ""
     # What Canvas or Moodle says of lateness. It carries no penalty.
     late_marker: str = ""
+
+    @property
+    def penalty(self) -> float:
+        return sum(self.penalties.values())
 
     @property
     def score(self) -> float | None:
@@ -44,73 +55,94 @@ class Status:
         return round(max(0, sum(mark.points or 0 for mark in self.exercises) - self.penalty), 6)
 
 
-def statuses(book: api.Gradebook, assignment: Assignment) -> list[Status]:
-    """Everyone on nbgrader's student list or with a submission, by name."""
-    course = assignment.course
-    entries = gradebook.entries(book, assignment)
-    handed_in = {gradebook_id(s): s for s in course.student_folders("submitted", assignment.name)}
-    listed = {student_name(known) for (known,) in book.db.query(api.Student.id)}
+def statuses(book: api.Gradebook, assignment: Assignment, only: str | None = None) -> list[Status]:
+    """Return the status of everyone on the student list or with a submission, or of `only`."""
+    course, grade = assignment.course, api.Grade
+    submissions = gradebook.submissions(book, assignment, only)
+    columns = grade.score, grade.auto_score, grade.manual_score, grade.needs_manual_grade
+    grades = gradebook.cells(book, assignment, only, *columns)
+    comments = gradebook.cells(book, assignment, only, api.Comment.manual_comment)
+    folders = [only] if only else course.student_folders("submitted", assignment.name)
+    handed_in = {gradebook_id(student): student for student in folders}
+    listed = set() if only else {student_name(known) for (known,) in book.db.query(api.Student.id)}
     found = []
-    for student_id in listed | set(handed_in):
-        record = records.read(course.folder("autograded", assignment.name, student_id))
-        student = record.student if record else handed_in.get(student_id, student_id)
-        if student_id in entries or student_id in handed_in:
-            found.append(status_of(assignment, student, record, entries.get(student_id)))
-        elif not origins.is_provisional(course, student):
-            found.append(Status(student, MISSING))
+    for who in listed | set(handed_in):
+        record = records.read(course.folder("autograded", assignment.name, who))
+        student = record.student if record else handed_in.get(who, who)
+        if who not in submissions and who not in handed_in:
+            if not origins.is_provisional(course, student):
+                found.append(Status(student, MISSING))
+            continue
+        if record and record.held:
+            status = Status(student, HELD, [record.held], fingerprint=record.fingerprint)
+        elif who not in submissions or (record and not record.fingerprint):
+            status = Status(student, HELD, ["Not graded yet: run `kmeans-course grade`."])
+        else:
+            # Without a record, these are marks from stock nbgrader.
+            record = record or Record(student)
+            marks = _exercise_marks(assignment, record, grades[who], comments[who])
+            state = NEEDS_MARKING if any(mark.points is None for mark in marks) else GRADED
+            late = submissions[who].total_seconds_late
+            penalties = _penalties(course, who, marks, late)
+            status = Status(
+                student, state, record.notes, marks, late, penalties, record.fingerprint
+            )
+        found.append(_with_origin(status, assignment))
     return sorted(found, key=lambda one: one.student)
 
 
-def status_of(
-    assignment: Assignment, student: str, record: Record | None, entry: Entry | None
-) -> Status:
-    found = _from_marks(assignment, student, record, entry)
-    origin = origins.read(assignment.course.folder("submitted", assignment.name, student))
-    if origin and origin.refusal and found.state == HELD:
-        found = replace(found, notes=[f"Not collected: {origin.refusal}", *found.notes])
+def _with_origin(status: Status, assignment: Assignment) -> Status:
+    origin = origins.read(assignment.course.folder("submitted", assignment.name, status.student))
+    if origin and origin.refusal and status.state == HELD:
+        status = replace(status, notes=[f"Not collected: {origin.refusal}", *status.notes])
     if origin and origin.late:
-        found = replace(found, late_marker=f"{origin.late} ({origin.system})")
-    return found
+        status = replace(status, late_marker=f"{origin.late} ({origin.system})")
+    return status
 
 
-def _from_marks(
-    assignment: Assignment, student: str, record: Record | None, entry: Entry | None
-) -> Status:
-    if record and record.held:
-        return Status(student, HELD, [record.held], fingerprint=record.fingerprint)
-    if entry is None or (record and not record.fingerprint):
-        return Status(student, HELD, ["Not graded yet: run `kmeans-course grade`."])
-    # Without a record, these are marks from stock nbgrader.
-    record = record or Record(student)
-    exercises = _exercise_marks(assignment, record, entry)
-    state = NEEDS_MARKING if any(mark.points is None for mark in exercises) else GRADED
-    late = (entry.seconds_late, entry.penalty)
-    return Status(student, state, record.notes, exercises, *late, record.fingerprint)
+def _penalties(
+    course: Course, who: str, marks: list[ExerciseMark], seconds_late: float
+) -> dict[str, float]:
+    """Return what nbgrader's plugin takes from each notebook of a late submission."""
+    penalties = {}
+    for notebook in dict.fromkeys(mark.notebook for mark in marks) if seconds_late else []:
+        score = sum(mark.points or 0 for mark in marks if mark.notebook == notebook)
+        asked = course.late_plugin.late_submission_penalty(who, score, seconds_late)
+        if asked is not None:
+            penalties[notebook] = min(max(asked, 0), score)
+    return penalties
 
 
-def _exercise_marks(assignment: Assignment, record: Record, entry: Entry) -> list[ExerciseMark]:
+def _exercise_marks(
+    assignment: Assignment, record: Record, grades: Cells, comments: Cells
+) -> list[ExerciseMark]:
     exercises = []
     for master in assignment.masters:
         marks = record.marks.get(master.name, {})
+        said = {
+            cell: [text] for (nb, cell), (text,) in comments.items() if nb == master.name and text
+        }
         for name, slots in master.exercises.items():
-            points: list[float | None] = []
-            findings = []
+            points, findings = [], []
             for slot in slots:
-                key = (master.name, str(slot.grade_id))
-                mark = marks.get(key[1])
-                # A script that enters a mark leaves nbgrader's flag up, so the flag is not enough.
-                outdated = mark and key in entry.flagged and entry.flagged[key] == mark.outdated
-                points.append(None if outdated else entry.points.get(key))
-                if mark and mark.diagnosis and (points[-1] or 0) < slot.points:
+                mark = marks.get(str(slot.grade_id), Mark(None))
+                points.append(_points(mark, grades.get((master.name, str(slot.grade_id)))))
+                if mark.diagnosis and (points[-1] or 0) < slot.points:
                     findings.append((mark.diagnosis, mark.detail))
             total = None if None in points else round(sum(filter(None, points)), 6)
-            comments = [
-                entry.comments[key] for key in [(master.name, name)] if key in entry.comments
-            ]
             most = sum(slot.points for slot in slots)
-            exercises.append(ExerciseMark(master.name, name, total, most, findings, comments))
+            exercises.append(
+                ExerciseMark(master.name, name, total, most, findings, said.pop(name, []))
+            )
         # Comments on answers that no test is named after.
-        for (notebook, name), comment in entry.comments.items():
-            if notebook == master.name and name not in master.exercises:
-                exercises.append(ExerciseMark(notebook, name, 0, 0, [], [comment]))
+        exercises += [ExerciseMark(master.name, name, 0, 0, [], own) for name, own in said.items()]
     return exercises
+
+
+def _points(mark: Mark, grade: Any) -> float | None:
+    """Return what a cell counts for, or None while it waits for a person."""
+    score, automatic, manual, is_flagged = grade or [None] * 4
+    if manual is None:
+        return None if automatic is None else score
+    # A script that enters a mark leaves nbgrader's flag up, so the flag is not enough.
+    return None if is_flagged and manual == mark.outdated else score

@@ -1,11 +1,13 @@
-"""the forkserver: imports the libraries once, then forks a confined process per request.
+"""The fork server: imports the libraries once, then forks a confined process per request.
 
 It never sees a notebook. A request is two sockets: the channel to the new process, and a lease.
 When the lease closes, even because the grader was killed, the process and all its children end.
 """
 
+import compileall
 import gc
 import importlib
+import importlib.util
 import json
 import os
 import resource
@@ -21,7 +23,9 @@ from typing import Any, NoReturn
 
 import psutil
 
-from kmeans_grader.rpc.proxy import Channel
+from kmeans_grader.files import remove_tree
+from kmeans_grader.rpc.channel import Channel
+from kmeans_grader.student_process import library  # noqa: F401  Unreadable once confined.
 from kmeans_grader.student_process.runner import Runner
 from kmeans_grader.student_process.shell import Shell
 
@@ -33,27 +37,48 @@ class ForkServer:
         self.plan, self.limits = plan, plan["limits"]
         self.requests = socket.socket(fileno=plan["socket"])
         self.leases: dict[socket.socket, tuple[int, Path]] = {}
+        self.confinement: Any = None
+        # Why no student's code can be run. Each request is answered with it.
+        self.failure = ""
+        try:
+            self._prepare()
+        except Exception as error:
+            self.failure = f"The packages for students' code failed to load: {error}"
+        self.size = psutil.Process().memory_info()
+        # The collector would otherwise touch, and so copy, every page in every child.
+        gc.freeze()
+        gc.set_threshold(50_000)
+
+    def _prepare(self) -> None:
+        plan = self.plan
         self.shell = Shell(self.limits)
-        sys.path.insert(0, plan["course"])
-        shared = [importlib.import_module(name) for name in plan["student_packages"]]
-        del sys.path[0]
+        shared = self._load_student_packages()
         self.shell.warm_up(plan["warm_up"])
-        self.confinement = None
         if plan["confined"]:
+            from kmeans_grader.student_process import substitutes
             from kmeans_grader.student_process.confinement import Confinement
 
-            folders = [Path(folder) for package in shared for folder in package.__path__]
+            substitutes.install()
             private = [*plan["private_packages"], "kmeans_grader"]
-            self.confinement = Confinement(Path(plan["course"]), folders, private)
+            self.confinement = Confinement(Path(plan["course"]), [shared], private)
         # An honest `except ImportError` should work; the real barrier is the confinement.
         unimportable: dict[str, Any] = dict.fromkeys(plan["private_packages"])
         sys.modules.update(unimportable)
         del os.environ["PYTHONUSERBASE"], os.environ["XDG_CACHE_HOME"]
-        self.size = psutil.Process().memory_info()
-        # The collector would otherwise touch, and so copy, every page in every child.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(50_000)
+
+    def _load_student_packages(self) -> Path:
+        """Import them from a copy, since Landlock may not work on the course's file system."""
+        copies = Path(tempfile.mkdtemp(dir=self.plan["folder"]))
+        sys.path.insert(0, self.plan["course"])
+        for name in self.plan["student_packages"]:
+            spec = importlib.util.find_spec(name)
+            for folder in (spec and spec.submodule_search_locations) or []:
+                compileall.compile_dir(folder, quiet=2)
+                shutil.copytree(folder, copies / name, dirs_exist_ok=True)
+        sys.path[0] = str(copies)
+        for name in self.plan["student_packages"]:
+            importlib.import_module(name)
+        return copies
 
     def serve(self) -> None:
         try:
@@ -69,47 +94,57 @@ class ForkServer:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             for lease in list(self.leases):
                 self._end(lease)
-            shutil.rmtree(self.plan["folder"], ignore_errors=True)
+            remove_tree(self.plan["folder"])
 
     def _begin(self, channel: socket.socket, lease: socket.socket) -> None:
         scratch = Path(tempfile.mkdtemp(dir=self.plan["folder"]))
         if (pid := os.fork()) == 0:
             for inherited in [self.requests, lease, *self.leases]:
                 inherited.close()
-            self._become_student(channel, scratch)
+            self._become_student(Channel(channel), scratch)
         channel.close()
         self.leases[lease] = pid, scratch
         with suppress(OSError):
             lease.sendall(json.dumps([pid, str(scratch), self.size.rss]).encode() + b"\n")
 
     def _end(self, lease: socket.socket) -> None:
-        pid, scratch = self.leases[lease]
+        """End a process and its children. If it had ended already, tell the grader how."""
+        pid, scratch = self.leases.pop(lease)
+        ended, status = os.waitpid(pid, os.WNOHANG)
         # The group does not exist yet if the child has only just been forked.
-        for kill in (os.killpg, os.kill):
+        for kill in (os.killpg,) if ended else (os.killpg, os.kill):
             with suppress(ProcessLookupError, PermissionError):
                 kill(pid, signal.SIGKILL)
-        del self.leases[lease]
-        lease.close()
-        os.waitpid(pid, 0)
-        with suppress(RecursionError):
-            shutil.rmtree(scratch, ignore_errors=True)
+        with lease, suppress(OSError):
+            lease.sendall(f"{os.waitstatus_to_exitcode(status)}\n".encode())
+        if not ended:
+            os.waitpid(pid, 0)
+        remove_tree(scratch)
 
-    def _become_student(self, channel: socket.socket, scratch: Path) -> NoReturn:
+    def _become_student(self, channel: Channel, scratch: Path) -> NoReturn:
+        try:
+            failure = self.failure or self._enter(scratch)
+            # Sent before any of the student's code has run, so the grader can believe it.
+            channel.send(failure.encode())
+            if not failure:
+                Runner(self.shell, channel).serve()
+        finally:
+            os._exit(0)
+
+    def _enter(self, scratch: Path) -> str:
+        """Move into the scratch folder, limited and confined. Return what went wrong, if any."""
         try:
             os.setsid()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.chdir(scratch)
             os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
-            sys.path.append(str(scratch))
             self._set_limits()
             if self.confinement:
                 self.confinement.apply(scratch)
             os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
-            Runner(self.shell, Channel(channel)).serve()
         except Exception as error:
-            print(f"A student's process could not be set up: {error!r}", file=sys.stderr)
-        finally:
-            os._exit(0)
+            return f"A student's process could not be set up. {error}"
+        return ""
 
     def _set_limits(self) -> None:
         limits = {
@@ -127,10 +162,7 @@ class ForkServer:
 
 
 def main() -> None:
-    try:
-        forkserver = ForkServer(json.loads(sys.argv[1]))
-    except Exception as error:
-        sys.exit(f"The packages for students' code failed to load: {error}")
+    forkserver = ForkServer(json.loads(sys.argv[1]))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         forkserver.serve()

@@ -9,25 +9,24 @@ from typing import Any
 
 from kmeans_grader import syntax
 
-_OWN, _IMPORTED, _STUB = 2, 1, 0
 _BUILT_IN = {name: value for name, value in vars(builtins).items() if callable(value)}
 
 
 class Names:
-    def __init__(
-        self, namespace: dict[str, Any], functions: list[str], values: list[str], cells: list[str]
-    ) -> None:
-        self._namespace, self._cells = namespace, cells
-        self._functions, self._values = functions, values
-        self.asked_for = {*functions, *values}
-        # For each function asked for: how good a claim its best candidate has, and the candidate.
-        self._best: dict[str, tuple[tuple[int, int], Any]] = {}
-        self._bound: dict[str, Any] = {}
-        # The last function or module that each name has held.
-        self._tools: dict[str, Any] = {}
-        self._snapshots: dict[str, dict[str, Any]] = {}
-        self._written_above: dict[str, set[str]] = {}
-        self._at_the_end: dict[str, Any] = {}
+    """A test sees the names as they stood at its cell, and those defined only later.
+
+    A function is not lost by accident. An answer that the student has written is replaced only by
+    another that they write, and a name that was deleted, or is called but holds no function, gets
+    back the last function or module that it held.
+    """
+
+    def __init__(self, namespace: dict[str, Any], answers: list[str], values: list[str]) -> None:
+        """`answers` are the functions that tests call, and `values` all else that they read."""
+        self._namespace, self._answers, self._values = namespace, answers, values
+        self._last: dict[str, Any] = {}
+        self._written: set[str] = set()
+        # By test, in the notebook's order. None is the end of the notebook.
+        self._snapshots: dict[str | None, dict[str, Any]] = {}
 
     def is_own_function(self, name: str) -> bool:
         if not callable(value := self._namespace.get(name)):
@@ -37,83 +36,60 @@ class Names:
 
     def is_vacant(self, name: str) -> bool:
         """Whether binding it would replace nothing that the student has written or relies on."""
-        if name in self._functions:
-            return name not in self._best or self._best[name][0][0] == _STUB
+        if name in self._answers:
+            return name not in self._written
         return not (name in self._namespace or name in _BUILT_IN or name in self._values)
 
-    def notice(self, position: int, stubs: list[str]) -> None:
-        """The student's last own function wins; then an imported one; then an untouched stub."""
-        for name in self._functions:
-            value = self._namespace.get(name)
-            if value is self._bound.get(name) or not callable(value):
-                continue
-            self._bound[name] = value
-            rank = _STUB if name in stubs else _OWN if self.is_own_function(name) else _IMPORTED
-            if name not in self._best or (rank, position) >= self._best[name][0]:
-                self._best[name] = ((rank, position), value)
-            elif rank != _IMPORTED:
-                self._namespace[name] = self._bound[name] = self._best[name][1]
+    def notice(self, outdated: list[str]) -> None:
+        """Remember the functions and modules that a statement has just bound."""
         for name, value in list(self._namespace.items()):
-            if callable(value) or type(value) is ModuleType:
-                self._tools[name] = value
+            if value is self._last.get(name) or not (callable(value) or type(value) is ModuleType):
+                continue
+            if name in self._answers and name not in outdated and self.is_own_function(name):
+                self._written.add(name)
+            elif name in self._written:
+                if name in outdated:
+                    self._namespace[name] = self._last[name]
+                continue
+            self._last[name] = value
+
+    def accept(self) -> None:
+        """Take the names as they are, after a test has deleted or replaced some on purpose."""
+        self._last = {name: self._namespace[name] for name in self._last.keys() & self._namespace}
+        self._written &= self._last.keys()
 
     def put_back(self) -> None:
-        """The answers, and the functions and imports that `del` or `%reset` removed."""
-        for name in self._tools.keys() - self._namespace.keys() - _BUILT_IN.keys():
-            self._namespace[name] = self._tools[name]
-        for name, (_, function) in self._best.items():
-            self._namespace[name] = self._bound[name] = function
+        """Restore the answers, and the functions and imports that `del` or `%reset` removed."""
+        for name, value in self._last.items():
+            if name in self._answers or not (name in self._namespace or name in _BUILT_IN):
+                self._namespace[name] = value
 
-    def take_snapshot(self, test: str) -> None:
-        """A test sees the names as they stood at its cell, whatever later cells do with them."""
-        snapshot = self._namespace | {name: best for name, (_, best) in self._best.items()}
-        for name in set(self._values) & set(snapshot):
+    def take_snapshot(self, test: str | None, cells: list[str]) -> None:
+        self.put_back()
+        self._snapshots[test] = snapshot = dict(self._namespace)
+        known = _BUILT_IN | self._last
+        for name in (snapshot.keys() & known.keys()).difference(self._values):
+            # After a stray `sum = 0`, a function that calls `sum` cannot have meant the number.
+            is_covered = callable(known[name]) and not callable(snapshot[name])
+            if is_covered and any(name in syntax.called_by_functions(cell) for cell in cells):
+                snapshot[name] = known[name]
+        for name in snapshot.keys() & self._values:
             with suppress(Exception):
                 snapshot[name] = copy.deepcopy(snapshot[name])
-        self._snapshots[test] = snapshot
-        self._written_above[test] = {n for n in self._functions if not self.is_vacant(n)}
 
-    def rewritten_below(self, test: str) -> list[str]:
-        above = self._snapshots[test]
-        return [
-            name for name in self._written_above[test] if above[name] is not self._best[name][1]
-        ]
+    def restore(self, test: str, reused: list[str], *, latest: bool) -> bool:
+        """Set the names up for a test, and return whether an answer is written again below it.
 
-    def finish(self) -> None:
-        self.put_back()
-        self._at_the_end = dict(self._namespace)
-
-    def restore_snapshot(
-        self, test: str, final: list[str], tested: list[str], reverted: dict[str, str]
-    ) -> None:
-        namespace, tests = self._namespace, list(self._snapshots)
-        namespace.clear()
-        namespace.update(self._at_the_end)
-        latest = {name: self._best[name][1] for name in final if name in self._best}
-        latest |= {
-            name: self._snapshots[at][name] for name, at in reverted.items() if name in latest
-        }
-        # An answer written further down is seen with the helpers that stood around it there.
-        for snapshot in map(self._snapshots.__getitem__, tests[tests.index(test) :]):
-            if all(snapshot.get(name) is latest[name] for name in tested if name in latest):
-                for name in (namespace.keys() & _BUILT_IN.keys()) - snapshot.keys():
-                    if not self.is_own_function(name):
-                        del namespace[name]
-                namespace.update(snapshot)
-                break
-        self._uncover_functions()
-        at_its_cell = self._snapshots[test]
-        namespace.update({name: at_its_cell[name] for name in self._values if name in at_its_cell})
-        namespace.update(latest)
-
-    def _uncover_functions(self) -> None:
-        """After a stray `sum = 0`, a function that calls `sum` cannot have meant the number."""
-        known = _BUILT_IN | self._tools
-        covered = {
-            name
-            for name in known.keys() & self._namespace.keys()
-            if callable(known[name]) and not callable(self._namespace[name])
-        }
-        for cell in self._cells if covered else []:
-            for name in covered & syntax.called_by_functions(cell):
-                self._namespace[name] = known[name]
+        With `latest`, the test moves down to where all answers have their last version. Names
+        that the master has `reused` further down never come from there.
+        """
+        views = list(self._snapshots.values())[list(self._snapshots).index(test) :]
+        here, end = views[0], views[-1]
+        answers = set(self._answers).difference(reused)
+        settled = next(view for view in views if all(view.get(n) is end.get(n) for n in answers))
+        later = {name: end[name] for name in end.keys() - _BUILT_IN.keys()}
+        names = later | (settled if latest else here)
+        self._namespace.clear()
+        self._namespace.update({name: names[name] for name in names.keys() - reused})
+        self._namespace.update({n: here[n] for n in here.keys() & {*reused, *self._values}})
+        return settled is not here

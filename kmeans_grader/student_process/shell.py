@@ -1,8 +1,13 @@
 """Running one cell as Jupyter would, without a kernel, and collecting what it shows."""
 
+import __future__
+
 import ast
+import asyncio
 import base64
+import inspect
 import io
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,8 +22,11 @@ from IPython.core.interactiveshell import InteractiveShell
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
+from kmeans_grader.rpc.steps import Extent, Step
+
 Output = dict[str, Any]
 _CELL_FILE = "<ipython-input-"
+_MAGIC_ROUND_PYTHON = re.compile(r"\s*%%(?:time|timeit|capture|prun)\b.*")
 _SHOWN = ("text/plain", "text/html", "image/png", "image/jpeg")
 
 
@@ -59,6 +67,7 @@ class Shell:
         self._figures_left = limits["figures"]
         no_history = Config({"HistoryManager": {"enabled": False}})
         ipython: Any = _IPython.instance(config=no_history)
+        self._ipython = ipython
         self.namespace: dict[str, Any] = ipython.user_ns
         # Kept here, so that a cell which replaces IPython's own changes nothing.
         self._transform = ipython.transform_cell
@@ -68,6 +77,8 @@ class Shell:
         ipython.display_formatter.formatters["image/png"].for_type(Figure, self._draw)
         ipython.display_pub.publish = self._publish
         ipython.display_pub.clear_output = lambda wait=False: None
+        # Magics such as `%run` report an error, and do not raise it.
+        ipython._showtraceback = lambda kind, error, lines: self._report(error)
         ipython.builtin_trap.activate()
         plt.switch_backend("agg")
         plt.show = lambda *args, **kwargs: self._show_figures()
@@ -77,9 +88,10 @@ class Shell:
     def warm_up(self, code: str) -> None:
         """Do once what is slow the first time, so that no student's process repeats it."""
         streams, names = (sys.stdout, sys.stderr), set(self.namespace)
-        outputs, _ = self.run(code, 0)
+        outputs, _ = self.run(Step(code, Extent.WHOLE, False, [], None, False, True), 0)
         sys.stdout, sys.stderr = streams
         self._figures_left = self._limits["figures"]
+        self._ipython.history_manager.reset(new_session=False)
         for name in set(self.namespace) - names:
             del self.namespace[name]
         if errors := [output["text"] for output in outputs if "error" in output]:
@@ -87,32 +99,24 @@ class Shell:
 
     def run(
         self,
-        source: str,
+        step: Step,
         number: int,
         keep: Callable[[ast.stmt, bool], bool] = lambda statement, after_error: not after_error,
         after_statement: Callable[[], None] = lambda: None,
     ) -> tuple[list[Output], list[str]]:
-        """The cell's outputs, and the names of the limits that it reached."""
+        """Run the statements to `keep`. Return the outputs, and the limits that were reached."""
         self._reset()
+        self._step = step
+        if not step.source:
+            return [], []
         sys.stdout, sys.stderr = _Stream("stdout", self), _Stream("stderr", self)
-        body, failed = [], False
-        try:
-            code = self._transform(source)
-            filename = self._compiler.cache(code, number)
-            body = self._compiler.ast_parse(code, filename).body
-        except BaseException as error:
-            self._report(error)
-        for statement in body:
-            try:
-                if keep(statement, failed):
-                    is_shown = statement is body[-1] and not code.rstrip().endswith(";")
-                    self._execute(statement, filename, is_shown)
-            except BaseException as error:
-                if not failed:
-                    self._report(error)
-                failed = True
-            with suppress(Exception):
-                after_statement()
+        with suppress(Exception):
+            self._ipython.history_manager.store_inputs(number, step.source)
+        self._run_statements(step.source, number, keep, after_statement, failed=False)
+        # Such a cell is one statement, which hides the definitions in it.
+        if header := _MAGIC_ROUND_PYTHON.match(step.source):
+            body, has_run = step.source[header.end() :], step.extent == Extent.WHOLE
+            self._run_statements(body, number, keep, after_statement, failed=has_run)
         try:
             self._show_figures()
         except Exception as error:
@@ -126,13 +130,61 @@ class Shell:
             else:
                 self._outputs.append({"name": name, "text": kept})
 
-    def _execute(self, statement: ast.stmt, filename: str, is_shown: bool) -> None:
-        if not (is_shown and isinstance(statement, ast.Expr)):
-            exec(self._compiler(ast.Module([statement], []), filename, "exec"), self.namespace)
+    def _run_statements(
+        self,
+        source: str,
+        number: int,
+        keep: Callable[[ast.stmt, bool], bool],
+        after_statement: Callable[[], None],
+        failed: bool,
+    ) -> None:
+        body = []
+        try:
+            code = self._transform(source)
+            filename = self._compiler.cache(code, number)
+            body = self._compiler.ast_parse(code, filename).body
+        except BaseException as error:
+            if not failed:
+                self._report(error)
+        for statement in body:
+            try:
+                if keep(statement, failed):
+                    is_last = statement is body[-1] and not code.rstrip().endswith(";")
+                    self._execute(statement, filename, is_last)
+            except BaseException as error:
+                if not failed:
+                    self._report(error)
+                failed = True
+            with suppress(Exception):
+                after_statement()
+
+    def _execute(self, statement: ast.stmt, filename: str, is_last: bool) -> None:
+        if is_last and isinstance(statement, ast.Expr):
+            self._show_value(self._evaluate(ast.Expression(statement.value), filename, "eval"))
             return
-        expression = self._compiler(ast.Expression(statement.value), filename, "eval")
-        value = eval(expression, self.namespace)
-        if not (value is None or isinstance(value, Figure)):
+        try:
+            self._evaluate(ast.Module([statement], []), filename, "exec")
+        except NameError:
+            if not isinstance(statement, ast.FunctionDef):
+                raise
+            # From Python 3.14 on, an annotation may name something that does not exist.
+            with self._compiler.extra_flags(__future__.annotations.compiler_flag):
+                self._evaluate(ast.Module([statement], []), filename, "exec")
+
+    def _evaluate(self, node: ast.AST, filename: str, mode: str) -> Any:
+        with self._compiler.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
+            code = self._compiler(node, filename, mode)
+        value = eval(code, self.namespace)
+        return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+    def _show_value(self, value: Any) -> None:
+        if value is None:
+            return
+        history = self._ipython.history_manager
+        self.namespace["_"] = history.output_hist[len(history.input_hist_raw) - 1] = value
+        if self._step.is_hidden:
+            self._outputs.append({"value": repr(value)[:100]})
+        elif self._step.is_shown and not isinstance(value, Figure):
             self._publish(*self._format(value))
 
     def _reset(self) -> None:
@@ -163,6 +215,8 @@ class Shell:
             self.print("stdout", f"{data.get('text/plain', '')}\n")
 
     def _may_show_figure(self) -> bool:
+        if not self._step.is_shown:
+            return False
         if self._figures_left <= 0:
             self._reached.add("figures")
         return self._figures_left > 0

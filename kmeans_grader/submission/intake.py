@@ -4,7 +4,10 @@ import os
 import stat
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
+
+from nbgrader import utils
 
 from kmeans_grader.course.folder import Assignment, student_name
 from kmeans_grader.course.master import Master
@@ -30,8 +33,8 @@ class Listing:
     refusal: str | None = None
 
     def fingerprint(self, assignment: Assignment) -> str:
-        """Changes with anything that could change this submission's marks."""
-        return digest(self.digest(), assignment.digest)
+        """Return two digests of all that could change the marks: of the files, and the machine."""
+        return f"{digest(self.digest(), assignment.digest)} {assignment.course.machine_digest}"
 
     def digest(self) -> str:
         try:
@@ -78,6 +81,18 @@ def list_files(folders: list[Path], limit_mb: int) -> Listing:
     return Listing(files, links)
 
 
+def read_exchange_files(listing: Listing) -> tuple[dict[str, bytes], datetime | None]:
+    """Return the contents of the exchange's files by name, and the time of handing in."""
+    try:
+        files = {name: path.read_bytes() for name, path in listing.files if name in EXCHANGE_FILES}
+        text = files.get("timestamp.txt", b"").decode("utf-8-sig").strip()
+        return files, utils.parse_utc(text) if text else None
+    except PermissionError as error:
+        raise Held(f"{Path(error.filename).name} cannot be read: permission denied.") from None
+    except (ValueError, OverflowError):
+        raise Held("Its timestamp.txt does not hold a date and time.") from None
+
+
 def take_in(listing: Listing, assignment: Assignment) -> Submission:
     if listing.refusal:
         raise Held(listing.refusal)
@@ -120,15 +135,22 @@ def take_in(listing: Listing, assignment: Assignment) -> Submission:
     exports = [
         f"{name} is not a notebook."
         for name in submission.data_files
-        if name.lower().endswith(_MAY_HOLD_ANSWERS) and name not in assignment.data_files
+        if name.lower().endswith(_MAY_HOLD_ANSWERS) and name not in assignment.other_files
     ]
+    folders: list[str] = []
     for master in assignment.masters:
         doubts = exports + [cause for cause, damaged in others if damaged or not candidates[master]]
         chosen = _choose(candidates[master], master, doubts, submission.notes)
         submission.notebooks[master] = chosen
+        folders += [n.rpartition("/")[0] for n, one in candidates[master].items() if one is chosen]
     if not any(candidates.values()):
         names = ", ".join(list(submission.data_files)[:5])
         raise Held(f"No notebook was handed in{f', only {names}' if names else ''}.")
+    # A notebook runs in its own folder, so what lies beside it moves up with it.
+    for folder in filter(None, folders):
+        beside = [name for name in submission.data_files if name.startswith(f"{folder}/")]
+        for name in beside:
+            submission.data_files[name.removeprefix(f"{folder}/")] = submission.data_files.pop(name)
     submission.notes += [f"{cause} It was not used." for cause, _ in others]
     return submission
 

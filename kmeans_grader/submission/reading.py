@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from kmeans_grader.errors import Held
+from kmeans_grader.submission.saved import Saved
 
 MOST_CELLS = 2000
 MOST_TEXT = 5_000_000
@@ -24,6 +25,7 @@ class HandedCell:
     attachments: Any = field(default=None, compare=False)
     # A locked cell exactly as some release had it, though the master may have been reworded since.
     is_as_released: bool = False
+    saved: Saved = field(default_factory=Saved, compare=False)
 
 
 def normalised(source: str) -> str:
@@ -77,6 +79,7 @@ def _cell(cell: Any, filename: str) -> HandedCell:
         _get(grading, "grade_id", str),
         _get(cell, "attachments", dict),
         _is_as_released(source, cell["cell_type"], grading),
+        Saved(cell.get("outputs"), _get(cell, "execution_count", int)),
     )
 
 

@@ -3,7 +3,7 @@
 import ast
 import dataclasses
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from kmeans_grader import syntax
 from kmeans_grader.course.master import Master, Slot
 from kmeans_grader.submission.matching import anchors, match
 from kmeans_grader.submission.reading import HandedCell, normalised
+from kmeans_grader.submission.saved import Saved
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Cell:
     attachments: Any = None
     # Given code from an earlier release, on which an answer may rely.
     is_old: bool = False
+    saved: Saved = field(default_factory=Saved)
 
     @cached_property
     def is_own(self) -> bool:
@@ -33,6 +35,10 @@ class Cell:
             return False
         # A stub from an earlier release may have another docstring.
         return not (self.statements and all(map(syntax.is_placeholder, self.statements)))
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.slot and self.slot.is_test)
 
     @property
     def statements(self) -> list[ast.stmt]:
@@ -71,6 +77,15 @@ class Repaired:
                 for slot in self.master.slots
             )
         ]
+
+    def outdated(self, cell: Cell) -> list[str]:
+        """The functions for which this cell gives way to one above: a stub, or an older version."""
+        above = self.cells[: self.cells.index(cell)]
+        newer = [c for c in above if c.is_code and c.is_own and c.position > cell.position]
+        written = {
+            name for c in newer for name in syntax.functions(c.source).keys() - self.stubs(c)
+        }
+        return [*self.stubs(cell), *written.intersection(syntax.functions(cell.source))]
 
     def answer_to(self, slot: Slot) -> list[str]:
         """All of the student's writing that a marker would read for this scored cell."""
@@ -120,11 +135,8 @@ def repair(handed: list[HandedCell], master: Master) -> Repaired:
             copies += bool(cell.source.strip())
         elif cell.is_code or not cell.is_as_released:
             place = max(anchor, set_up) if cell.is_code else anchor
-            added[place].append(
-                Cell(
-                    cell.is_code, cell.source, None, position, cell.attachments, cell.is_as_released
-                )
-            )
+            found = position, cell.attachments, cell.is_as_released, cell.saved
+            added[place].append(Cell(cell.is_code, cell.source, None, *found))
 
     cells, restored = list(added[-1]), 0
     for index, slot in enumerate(slots):
@@ -168,12 +180,13 @@ def _fill(slot: Slot, handed: HandedCell, position: int) -> tuple[list[Cell], bo
     """The cells that take a slot's place, and whether anything had to be put right."""
     retyped = handed.is_code != slot.is_code
     # Code turned into text may be an old attempt, so any live version comes first.
-    own = Cell(slot.is_code, handed.source, slot, -1 if retyped else position, handed.attachments)
+    found = -1 if retyped else position, handed.attachments, False, handed.saved
+    own = Cell(slot.is_code, handed.source, slot, *found)
     clean = Cell(slot.is_code, slot.source, slot)
     if slot.is_answer:
         return [own if handed.source.strip() else clean], retyped
     if normalised(handed.source) == normalised(slot.source):
-        return [clean], retyped
+        return [dataclasses.replace(clean, saved=handed.saved)], retyped
     if handed.is_as_released and not slot.is_code:
         return [clean], False
     given = syntax.bound(clean.statements)
@@ -191,7 +204,7 @@ def _fill(slot: Slot, handed: HandedCell, position: int) -> tuple[list[Cell], bo
     else:
         lines = set(map(str.strip, slot.source.split("\n")))
         extra = "\n".join(line for line in handed.source.split("\n") if line.strip() not in lines)
-    left_over = dataclasses.replace(own, source=extra, slot=None, is_old=handed.is_as_released)
+    left_over = Cell(own.is_code, extra, None, own.position, own.attachments, handed.is_as_released)
     return [clean, left_over] if extra.strip() else [clean], not handed.is_as_released
 
 

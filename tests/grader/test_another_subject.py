@@ -4,11 +4,11 @@ import os
 
 import pytest
 from nbformat.v4 import new_code_cell
-from nbgrader.api import Gradebook
 
 from tests.support import PROGRAMS, CourseFolder, answer, autotest, function, given
 
 A = "library"
+NO_WARM_UP = "c.Grader.warm_up = ''"
 FEE_TEST = "import rules\nassert fee() == rules.FEE"
 HONEST = {
     "right": {},
@@ -103,7 +103,7 @@ def second_notebook():
 
 
 def build(root, stock):
-    course = CourseFolder(root)
+    course = CourseFolder(root, settings=NO_WARM_UP)
     if stock:
         (root / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'kmeans'")
     course.write_master(A, first_notebook(), "part1")
@@ -128,16 +128,6 @@ def build(root, stock):
     return course
 
 
-def marks(course):
-    with Gradebook(f"sqlite:///{course.root}/gradebook.db", "kmeans") as book:
-        return {
-            (submission.student_id, grade.name): grade.score
-            for submission in book.assignment_submissions(A)
-            for notebook in submission.notebooks
-            for grade in notebook.grades
-        }
-
-
 @pytest.fixture(scope="module")
 def ours(tmp_path_factory):
     return build(tmp_path_factory.mktemp("ours"), stock=False)
@@ -145,8 +135,8 @@ def ours(tmp_path_factory):
 
 def test_honest_answers_get_the_marks_of_stock_nbgrader(ours, tmp_path):
     stock = build(tmp_path, stock=True)
-    expected = marks(stock)
-    assert marks(ours) == expected
+    expected = stock.marks(A)
+    assert ours.marks(A) == expected
     report = ours.report(A)
     assert (report["right"]["score"], report["blank"]["score"]) == ("17.5", "0")
     assert "part2.ipynb was not handed in" in report["wrong_value"]["note"]
@@ -155,12 +145,12 @@ def test_honest_answers_get_the_marks_of_stock_nbgrader(ours, tmp_path):
     with stock.gradebook() as book:
         book.find_grade("words", "part1", A, "blank").manual_score = 0.5
         book.db.commit()
-    CourseFolder(tmp_path)
+    CourseFolder(tmp_path, settings=NO_WARM_UP)
     stock.write_master("fees", [function("fee", "", "return 2"), autotest("test-fee", FEE_TEST)])
     (tmp_path / "source/fees/rules.py").write_text("FEE = 2")
     stock.hand_in("right", "fees", stock.notebook("source", "fees"))
     stock.run("grade")
-    assert marks(stock) == expected | {("blank", "words"): 0.5}
+    assert stock.marks(A) == expected | {("blank", "words"): 0.5}
     assert stock.report("fees")["right"]["score"] == "1"
 
 
@@ -177,11 +167,3 @@ def test_it_has_the_same_protection(ours):
     ours.run("grade")
     assert ours.report(A)["cheat"]["score"] == "0"
     ours.run("db", "student", "remove", "cheat", "--force", program="nbgrader")
-
-
-def test_a_test_that_needs_an_object_stops_the_release(tmp_path):
-    course = CourseFolder(tmp_path)
-    stack = answer("stack", "class Stack:\n    def size(self):\n        return 0")
-    course.write_master("objects", [stack, autotest("test-stack", "assert Stack().size() == 0")])
-    assert "cannot pass between a test and" in course.run("release", status=2).stderr
-    assert not (tmp_path / "release").exists()

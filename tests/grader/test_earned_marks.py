@@ -88,11 +88,12 @@ UNEARNED |= {
     for way, caller in CALLERS.items()
 }
 CARRIER = first(
-    f"seen.append(len(X))\n    open('seen', 'a').write('.')\n    return {RIGHT}", "seen = []"
+    f"seen.add(len(X))\n    print(len(X), file=open('seen', 'a'))\n    return {RIGHT}",
+    "seen = set()",
 ).write(
     "assign_clusters",
-    "import os\ndef assign_clusters(X, centers):\n"
-    "    raise Exception(f'carried {seen} {os.path.exists(\"seen\")}')",
+    "def assign_clusters(X, centers):\n    squared_distances(X[:1], centers)\n"
+    "    raise Exception('carried %s' % sorted(seen | set(map(int, open('seen')))))",
 )
 MAKES_UP = first(f"return {RIGHT}.T").write(
     "assign_clusters",
@@ -137,7 +138,8 @@ def test_a_call_that_no_helper_would_accept_is_not_put_right(course):
 
 def test_secret_inputs_are_not_carried_to_the_next_exercise(course):
     summary = course.feedback("carrier", A).partition("Your notebook, as it ran")[0]
-    assert "carried [] False" in summary
+    # The notebook's own nine points, and the one that the answer itself has just passed on.
+    assert "carried [1, 9]" in summary
 
 
 def test_the_diagnosis_reaches_feedback_and_report(course):

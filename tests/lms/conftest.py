@@ -7,11 +7,10 @@ from kmeans_grader.course.folder import Course
 from kmeans_grader.course.settings import Settings
 from kmeans_grader.errors import Held
 from kmeans_grader.grading import batch
-from kmeans_grader.grading.marking import Result
 from kmeans_grader.lms.collecting import collect
 from kmeans_grader.lms.exporting import export
 from kmeans_grader.store import gradebook
-from kmeans_grader.store.records import Mark
+from kmeans_grader.store.records import Mark, Record
 from kmeans_grader.submission.intake import take_in
 from tests.lms.samples import OTHER, zipped
 from tests.support import SMALL, autotest, function, given, small_course
@@ -69,7 +68,7 @@ class Desk:
         with gradebook.opened(self.course) as book:
             gradebook.register(book, assignment)
             for job in batch._find_work(book, [assignment], None, False):
-                batch._store(book, job, _result(job))
+                batch._store(book, job, *_result(job))
             return {one.student: one for one in batch._publish(book, assignment)}
 
 
@@ -77,7 +76,7 @@ def _result(job):
     try:
         take_in(job.listing, job.assignment)
     except Held as held:
-        return Result(str(held))
+        return Record(job.student, job.fingerprint, str(held)), {}
     text = next(path for name, path in job.listing.files if ".ipynb" in name).read_text()
     points, written = text.partition("# marks ")[2].partition('"')[0].split()
     double = min(float(points), 2)
@@ -86,7 +85,7 @@ def _result(job):
         "test-root": Mark(float(points) - double, "b"),
         "q1": Mark(None if written == "None" else float(written), "c"),
     }
-    return Result(notebooks={SMALL: '{"cells": []}'}, marks={SMALL: marks})
+    return Record(job.student, job.fingerprint, marks={SMALL: marks}), {SMALL: '{"cells": []}'}
 
 
 @pytest.fixture(scope="session")

@@ -95,7 +95,7 @@ def test_clouds_from_scikit_learn_earn_nothing():
 
     loss = find_loss(catalogue.find("make_clouds"), answer, {})
     assert loss.credit == 0
-    assert "`make_blobs` from sklearn" in loss.diagnosis
+    assert "`make_blobs` from sklearn" in loss.demonstrate({"make_clouds": answer})
 
 
 def cases_of(name):

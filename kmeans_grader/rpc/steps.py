@@ -1,13 +1,16 @@
-"""How much of a cell is run. Each time a cell dies, it moves one step down."""
+"""How the grader tells a student's process to run a cell."""
 
 import ast
 from collections.abc import Callable
 from enum import IntEnum
+from typing import NamedTuple
 
 from kmeans_grader import syntax
 
 
 class Extent(IntEnum):
+    """How much of a cell is run. Each time a cell dies, it moves one step down."""
+
     WHOLE = 0
     # Also assignments that call none of the student's functions, such as `rng = default_rng()`.
     SETTINGS_AND_DEFINITIONS = 1
@@ -37,3 +40,18 @@ class Extent(IntEnum):
             and not any(map(is_own_function, syntax.mentioned(evaluated)))
             and all(self.covers(line, is_own_function) for line in inner)
         )
+
+
+class Step(NamedTuple):
+    source: str
+    extent: int
+    # A cell of the release, not one that the student added.
+    is_released: bool
+    # Functions that it defines only as a stub, or in an older version than a cell above.
+    outdated: list[str]
+    # The id of a test cell. The names are remembered as they stand before it.
+    test: str | None
+    # Whether the source includes the hidden tests.
+    is_hidden: bool
+    # Whether anyone will see its figures.
+    is_shown: bool

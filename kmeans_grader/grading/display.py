@@ -1,0 +1,37 @@
+"""Giving outputs to the cells that were left out while the answers were tested."""
+
+from kmeans_grader.grading.dependencies import usage, with_dependencies
+from kmeans_grader.grading.execution import Execution
+from kmeans_grader.submission.repair import Cell
+
+
+def cells_to_run(execution: Execution, wrong: set[str], stopped: set[str]) -> list[Cell]:
+    """Return the deferred cells that must be run to be shown. The others get their outputs here.
+
+    `wrong` and `stopped` name the answers that lost marks, and those that had to be stopped.
+    """
+    to_run = []
+    for cell in execution.deferred:
+        if cell.is_test:
+            continue
+        behind = with_dependencies([cell], execution.cells)
+        used = set().union(*(usage(other.source).sets for other in behind))
+        if endless := used & stopped:
+            text = f"Not run, because `{min(endless)}` had to be stopped.\n"
+            execution.outputs[cell] = [{"name": "stderr", "text": text}]
+        elif not used & wrong and _is_saved_up_to_date(cell, behind):
+            execution.outputs[cell] = execution.within_limit(cell.saved.outputs)
+        else:
+            to_run.append(cell)
+    return to_run
+
+
+def _is_saved_up_to_date(cell: Cell, behind: list[Cell]) -> bool:
+    """Whether the student's file holds what this cell showed after the code that it uses."""
+    outputs, count = cell.saved.outputs, cell.saved.count
+    if not outputs or any("error" in output for output in outputs):
+        return False
+    if count is None:
+        # Some editors drop the counts. A figure at least shows that the cell ran to its end.
+        return any("image" in output for output in outputs)
+    return all((other.saved.count or count + 1) <= count for other in behind if other.is_own)
