@@ -186,7 +186,7 @@ def _shade_regions(ax: Axes, X: np.ndarray, centers: np.ndarray) -> None:
     diagram = Voronoi(np.vstack([(sites - middle) / reach, distant]))
     corners = diagram.vertices * reach + middle
     cells = [corners[diagram.regions[region]] for region in diagram.point_region[: len(sites)]]
-    shades = [(color_of(owner), 0.14) for owner in owners]
+    shades = [(color_of(owner), 0.14) for owner in owners.tolist()]
     shading = PolyCollection(cells, facecolors=shades, edgecolors=GREY, linewidths=0.8, zorder=0)
     ax.add_collection(shading, autolim=False)
 
