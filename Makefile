@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt
 ALONE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 PYTEST := $(ALONE) $(BIN)/python -m pytest --quiet --numprocesses auto --dist loadfile
 
-.PHONY: demo lab test test-slow lint lectures requirements benchmark
+.PHONY: demo lab test test-slow test-container lint lectures requirements benchmark
 
 demo: .venv/installed
 	$(BIN)/kmeans-course demo
@@ -25,9 +25,14 @@ lint: .venv/installed
 
 # Needs git and Chromium on the PATH, and the network for the clean installations. They also use
 # a second Python: KMEANS_OTHER_PYTHON, or else the newest other one on the PATH.
+# test_installation.py makes those, so test_student_side.py need not make its own.
 test-slow: .venv/installed
 	$(INSTALL) playwright uv
-	$(PYTEST) -m slow tests
+	KMEANS_SKIP_INSTALL=1 $(PYTEST) -m slow tests
+
+# Needs Docker, the network and port 8888. It leaves an image called kmeans-test.
+test-container: .venv/installed
+	KMEANS_TEST_CONTAINER=1 $(BIN)/python -m pytest --quiet -m slow tests/slow/test_container.py
 
 # Runs the lectures and saves their outputs.
 lectures: .venv/installed
