@@ -29,4 +29,4 @@ def _unnamed_semaphore(kind: int, value: int, most: int, *_: Any) -> Any:
     memory = ctypes.c_char.from_buffer(mmap.mmap(-1, _SEMAPHORE_BYTES))
     _kept.append(memory)
     ctypes.CDLL(None).sem_init(ctypes.byref(memory), 1, value)
-    return _multiprocessing.SemLock._rebuild(ctypes.addressof(memory), kind, most, None)  # type: ignore[attr-defined]
+    return _multiprocessing.SemLock._rebuild(ctypes.addressof(memory), kind, most, None)
