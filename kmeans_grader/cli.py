@@ -119,6 +119,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
 def main() -> None:
     options = _parse(sys.argv[1:])
     status = _ERROR
+    if options.command != "lab":
+        # jsonschema's optional checker of web addresses: unused here, and half of the start-up.
+        sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         command = importlib.import_module(f"kmeans_grader.commands.{options.command}")
         status = command.run(options) or 0

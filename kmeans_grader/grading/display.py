@@ -31,7 +31,6 @@ def _is_saved_up_to_date(cell: Cell, behind: list[Cell]) -> bool:
     outputs, count = cell.saved.outputs, cell.saved.count
     if not outputs or any("error" in output for output in outputs):
         return False
-    if count is None:
-        # Some editors drop the counts. A figure at least shows that the cell ran to its end.
-        return any("image" in output for output in outputs)
-    return all((other.saved.count or count + 1) <= count for other in behind if other.is_own)
+    # Some editors drop the counts.
+    own = (other.saved.count for other in behind if other.is_own)
+    return count is None or all(other is not None and other <= count for other in own)
