@@ -1,4 +1,4 @@
-"""Seeded inputs for hidden cases."""
+"""Seeded inputs for examples and hidden cases."""
 
 from typing import Any
 
@@ -9,10 +9,27 @@ Array = Any
 
 GIVEN_ASSIGN = "kmeans_course.given.assign_clusters"
 
+# Below any rounding or guard that an answer is likely to hold, and its square is 0 in float32.
+TINY = 1e-24
+# This many spreads from the origin, float32 is off by up to 0.03 spreads, and float64's expanded
+# square |x|² - 2x·c + |c|² by 0.001. That suits labels and means. Where the distances themselves
+# are the result they are judged more finely, so those cases stop at 10,000 spreads.
+FAR = 1e6
+
 
 def points(seed: int, n: int, d: int, scale: float = 1, offset: float = 0) -> Array:
     """`n` points with spread `scale`, about `offset` spreads from the origin."""
     return scale * (np.random.default_rng(seed).normal(size=(n, d)) + offset)
+
+
+def sample(seed: int, n: int, d: int) -> Array:
+    """`n` points of both signs, with few enough digits to read."""
+    return points(seed, n, d, scale=3).round(2)
+
+
+def far(*positions: float) -> Array:
+    """Points on a line, at FAR plus each position. float32 takes .03, .28, .53 and .78 down."""
+    return FAR + np.array(positions)[:, None]
 
 
 def whole_points(seed: int, n: int, d: int) -> Array:

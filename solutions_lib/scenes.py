@@ -6,13 +6,21 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.datasets import IRIS_COLUMNS
-from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import (
+    TINY,
+    Array,
+    far,
+    labels_using_all,
+    points,
+    sample,
+    whole_points,
+)
 
 
 def table(X: Array, index: Array = None) -> pd.DataFrame:
     """`X` as a DataFrame. Four columns are named like the flowers', others a, b, c..."""
     d = len(X[0])
-    return pd.DataFrame(X, index, list(IRIS_COLUMNS if d == 4 else "abcdefgh"[:d]))
+    return pd.DataFrame(X, index, list(IRIS_COLUMNS if d == 4 else "abcdefghijkl"[:d]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +89,18 @@ VISIBLE = [
         [[8.0], [1]],
         [0, 1, 0, 0],
     ),
-    _typed("tiny values", [[1e-14], [8e-14], [3e-14]], [[9e-14], [1e-14]], [1, 0, 1]),
+    _typed("tiny values", [[1e-24], [8e-24], [3e-24]], [[9e-24], [1e-24], [-7e-24]], [1, 0, 1]),
     _typed("huge values", [[1e14], [8e14], [3e14]], [[9e14], [2e14]], [1, 0, 1]),
     _typed(
         "far from the origin", [[10000.1], [10001.3], [10000.8]], [[10001.5], [10000.3]], [1, 0, 1]
     ),
+    _typed(
+        "many points and centres",
+        sample(23, 12, 2),
+        sample(23, 11, 2)[::-1] + 0.25,
+        labels_using_all(23, 12, 11),
+    ),
+    _typed("many features", sample(24, 2, 11), sample(25, 2, 11), [1, 0]),
 ]
 
 HIDDEN = [
@@ -96,31 +111,31 @@ HIDDEN = [
         labels_using_all(1, 6, 3),
         secret=False,
     ),
-    _drawn("four features, as the flowers have", 3, 20, 4, 3),
-    _drawn("more clusters and more features", 4, 25, 6, 11),
-    _drawn("one feature", 5, 11, 1, 4),
-    _drawn("one cluster", 6, 9, 3, 1),
+    _drawn("four features, as the flowers have", 3, 9, 4, 3),
+    _drawn("more clusters and more features", 4, 12, 6, 7),
+    _drawn("one feature", 5, 7, 1, 4),
+    _drawn("one cluster", 6, 4, 3, 1),
     _drawn("as many points as clusters and features", 7, 4, 4, 4),
     Scene("one point", points(8, 1, 4), points(9, 1, 4), np.array([0])),
     Scene(
         "the first and the last cluster have no points",
-        points(10, 12, 4),
+        points(10, 6, 4),
         points(11, 5, 4),
-        1 + labels_using_all(10, 12, 3),
+        1 + labels_using_all(10, 6, 3),
     ),
     Scene("more centres than points", points(12, 3, 2), points(13, 7, 2), np.array([6, 0, 3])),
-    replace(_drawn("integer data", 14, 17, 4, 3, scale=3), X=whole_points(14, 17, 4) // 8),
-    replace(_drawn("integer centres", 15, 14, 2, 4, scale=3), centers=whole_points(15, 4, 2) // 8),
-    replace(_drawn("centres that lie on points", 16, 13, 4, 3), centers=points(16, 3, 4)),
+    replace(_drawn("integer data", 14, 8, 4, 3, scale=3), X=whole_points(14, 8, 4) // 8),
+    replace(_drawn("integer centres", 15, 9, 2, 4, scale=3), centers=whole_points(15, 4, 2) // 8),
+    replace(_drawn("centres that lie on points", 16, 5, 4, 3), centers=points(16, 3, 4)),
     Scene(
         "repeated points, some at the origin",
         np.array([[2.5, 1], [0, 0], [2.5, 1], [-3, 4], [4, 2], [0, 0], [2.5, 1]]),
         np.array([[3.0, 3], [-2, 2], [1, -1]]),
         np.array([0, 2, 0, 1, 0, 2, 0]),
     ),
-    _drawn("tiny values", 17, 15, 2, 3, scale=1e-7),
-    _drawn("huge values", 18, 15, 4, 2, scale=1e12),
-    _drawn("far from the origin", 19, 21, 3, 4, offset=1e4),
+    _drawn("tiny values", 17, 6, 2, 3, scale=TINY),
+    _drawn("huge values", 18, 5, 4, 2, scale=1e12),
+    _drawn("far from the origin", 19, 7, 3, 4, offset=1e4),
 ]
 
 _ROWS, _CENTROIDS = [[1.0, 2], [9, 7], [2, 4], [8, 9], [-9, 6]], [[8.0, 7], [1, 1], [0, 7]]
@@ -133,7 +148,16 @@ VISIBLE_TABLES = [
 
 HIDDEN_TABLES = [
     *HIDDEN,
-    replace(_drawn("a shuffled index", 20, 14, 4, 3), index=labels_using_all(0, 14, 14)),
-    replace(_drawn("an index with gaps and repeats", 21, 12, 2, 4), index=[40, 3, 17] * 4),
-    replace(_drawn("an index of names", 22, 8, 4, 2), index=list("hgfedcba")),
+    replace(_drawn("a shuffled index", 20, 7, 4, 3), index=labels_using_all(0, 7, 7)),
+    replace(_drawn("an index with gaps and repeats", 21, 6, 2, 4), index=[40, 3, 17] * 2),
+    replace(_drawn("an index of names", 22, 5, 4, 2), index=list("edcba")),
 ]
+
+
+# For labels and means only: see FAR.
+VISIBLE_FARTHER = _typed(
+    "a million from the origin", far(0.51, 0.53, 3.03), far(0.02, 1.02, -2.47), [1, 0, 0]
+)
+HIDDEN_FARTHER = _typed(
+    "a million from the origin", far(2.78, -0.97, 2.76, 0.78), far(3.27, -0.47, 2.27), [0, 2, 2, 0]
+)

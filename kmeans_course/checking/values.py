@@ -10,6 +10,10 @@ from kmeans_course.checking.cases import Case, Complaint
 
 # Leaves room for the expanded form of a squared distance at 10,000 spreads from the origin.
 RELATIVE_TOLERANCE = 1e-6
+# Far from the origin, a millionth of a coordinate can be more than the gap between two centres.
+RANGE_TOLERANCE = 1e-3
+# Stored examples keep ten digits.
+FINEST_TOLERANCE = 1e-9
 ZERO_TOLERANCE = 1e-9
 
 
@@ -84,13 +88,26 @@ def as_parts(value: Any, count: int) -> list[Any]:
     return list(value)
 
 
+def tolerance_for(values: np.ndarray) -> float:
+    """A millionth of the largest value, or a thousandth of their range if that is less."""
+    finite = values[np.isfinite(values)]
+    if not finite.any():
+        return ZERO_TOLERANCE
+    size, width = np.abs(finite).max(), np.ptp(finite)
+    if width <= FINEST_TOLERANCE * size:
+        return RELATIVE_TOLERANCE * size
+    return min(RELATIVE_TOLERANCE * size, max(RANGE_TOLERANCE * width, FINEST_TOLERANCE * size))
+
+
 def require_close(expected: Any, received: Any, what: str = "The result") -> None:
     """Integers must be exact; other numbers get a tolerance that scales with `expected`."""
     wanted = as_array(expected)
     found = as_array(received, wanted.shape, what)
-    size = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
-    exact = np.asarray(expected).dtype.kind in "biu" or size == 0
-    tolerance = ZERO_TOLERANCE if exact else RELATIVE_TOLERANCE * size
+    if (found == wanted).all():
+        return
+    tolerance = (
+        ZERO_TOLERANCE if np.asarray(expected).dtype.kind in "biu" else tolerance_for(wanted)
+    )
     if np.isclose(found, wanted, rtol=0, atol=tolerance, equal_nan=True).all():
         return
     if np.isnan(found).any():

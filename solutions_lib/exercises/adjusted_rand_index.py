@@ -29,8 +29,8 @@ def case(
     return Case(name, args, weight, secret)
 
 
-groups = labels_using_all(1, 40, 4)
-noisy_groups = np.where(np.arange(40) % 5, (groups + 1) % 4, labels_using_all(2, 40, 4))
+groups = labels_using_all(1, 20, 4)
+noisy_groups = np.where(np.arange(20) % 5, (groups + 1) % 4, labels_using_all(2, 20, 4))
 
 exercise = Exercise(
     adjusted_rand_index,
@@ -50,16 +50,17 @@ exercise = Exercise(
         case("one cluster against two", [0, 0, 0, 0], [0, 0, 1, 1]),
         case("both put everything in one cluster", [0, 0, 0], [1, 1, 1]),
         case("both put every point on its own", [0, 1, 2], [2, 0, 1]),
+        case("many points and clusters", labels_using_all(4, 24, 12), labels_using_all(5, 24, 3)),
     ],
     cases=[
         case("eight points", [0, 1, 1, 0, 2, 2, 1, 0], [1, 0, 0, 1, 1, 2, 0, 2], 2, secret=False),
         case("close agreement", groups, noisy_groups, 2),
-        case("few clusters against many", groups // 2, labels_using_all(3, 40, 13), 2),
+        case("few clusters against many", groups // 2, labels_using_all(3, 20, 13), 2),
         case("many clusters against few", noisy_groups, groups // 2, 2),
         case("labels that skip values", 7 * groups + 2, 3 * noisy_groups + 1, 2),
         case("worse than chance", np.arange(12) % 3, np.arange(12) // 3, 2),
         case("the same groups under other numbers", groups, 3 - groups),
-        case("one cluster against several", [0] * 40, groups, 0.5),
+        case("one cluster against several", [0] * 20, groups, 0.5),
         case("both put everything in one cluster", [2] * 6, [0] * 6, 0.75),
         case("both put every point on its own", np.arange(5), np.arange(5)[::-1], 0.75),
     ],

@@ -6,7 +6,8 @@ from kmeans_course.checking.judges.assigning import either_side_of_a_tie
 from kmeans_course.checking.pictures import expected_beside_received
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import case, squared_distances
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import TINY, Array, far, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32, ZERO_AS_UNSET
 
 
 def assign_clusters(X: Array, centers: Array) -> Array:
@@ -39,14 +40,15 @@ exercise = Exercise(
         ),
         case(
             "integer centres, one feature, a point on a centre",
-            [[0.6], [0.4], [2.7], [9], [7]],
+            [[0.6], [0.4], [2.7], [4], [7]],
             [[0], [1], [4], [9]],
         ),
         case("one centre", [[1.0, 2], [3, 4], [5, 0]], [[2.0, 2]]),
-        case("one point, tiny values", [[-3e-11]], [[3e-11], [-2e-11], [-5e-11]]),
+        case("one point, tiny values", [[-4e-24]], [[3e-24], [-2e-24], [-5e-24]]),
         case("huge values", [[1e12], [9e12], [4e12]], [[8e12], [2e12]]),
-        case("far from the origin", [[9001.0], [9002], [9004]], [[9002.9], [9001.2]]),
+        case("far from the origin", far(0.51, 0.53, 3), far(0.02, 1.02)),
         case("a tie: either label is right for point 1", [[0], [3], [7]], [[1], [5]]),
+        case("many points and centres", sample(26, 12, 2), sample(26, 11, 2)[::-1] + 0.25),
     ],
     cases=[
         case(
@@ -55,18 +57,18 @@ exercise = Exercise(
             [[1.0, 0], [-1, 0.5], [0, -1]],
             secret=False,
         ),
-        scattered("many points", 2, 60, 4, 2),
-        scattered("more centres and more features", 4, 30, 12, 5),
+        scattered("many points", 2, 24, 4, 2),
+        scattered("more centres and more features", 4, 9, 11, 5),
         scattered("as many centres as points and features", 6, 4, 4, 4),
         scattered("more centres than points", 8, 1, 5, 3),
-        scattered("one feature", 10, 20, 4, 1),
-        case("points that sit on centres", points(12, 12, 3), points(12, 4, 3)[::-1]),
-        case("integer points and centres", whole_points(13, 25, 3), whole_points(14, 4, 3)),
-        case("integer points, fractional centres", whole_points(15, 25, 2) // 20, points(16, 5, 2)),
-        case("fractional points, integer centres", points(17, 25, 2), [[0, 1], [1, 0], [-1, 0]]),
-        scattered("tiny values", 18, 20, 4, 2, 1e-9),
-        scattered("huge values", 20, 20, 3, 2, 1e12),
-        scattered("far from the origin", 22, 30, 4, 3, 50, 1e4),
+        scattered("one feature", 10, 8, 4, 1),
+        case("points that sit on centres", points(12, 6, 3), points(12, 4, 3)[::-1]),
+        case("integer points and centres", whole_points(13, 9, 3), whole_points(14, 4, 3)),
+        case("integer points, fractional centres", whole_points(15, 14, 2) // 20, points(16, 5, 2)),
+        case("fractional points, integer centres", points(17, 14, 2), [[0, 1], [1, 0], [-1, 0]]),
+        scattered("tiny values", 18, 8, 4, 2, TINY),
+        scattered("huge values", 20, 8, 3, 2, 1e12),
+        case("far from the origin", far(2.78, -1, 2.76, 0.9), far(3.27, -0.5, 2.27)),
         case(
             "centres that tie for nearest",
             [[0, 0], [2, 1], [2, 2], [9, 9], [4, 0], [0, 3]],
@@ -225,3 +227,20 @@ def keeps_both_sides_of_a_tie(X: Array, centers: Array) -> Array:
 def compares_with_the_first(X: Array, centers: Array) -> Array:
     table = np.asarray(squared_distances(X, centers))
     return [max(np.flatnonzero(row < row[0]), default=0) for row in table]
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    return ((X[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1)
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(X: Array, centers: Array) -> Array:
+    labels = np.zeros(len(X), dtype=int)
+    for i, point in enumerate(X):
+        best = None
+        for j, distance in enumerate(((point - centers) ** 2).sum(axis=1)):
+            if not best or distance < best:
+                best, labels[i] = distance, j
+    return labels

@@ -4,9 +4,10 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
-from solutions_lib.inputs import Array, labels_using_all, points
+from solutions_lib.inputs import TINY, Array, far, labels_using_all, points
+from solutions_lib.sentences import IN_FLOAT32, ZERO_AS_UNSET
 
-# In the two memory cases a whole (n, k) table takes 0.86 MB, or half that as float32. A block
+# In the two memory cases a whole (n, k) table takes 0.5 MB. A block
 # takes under 0.02 MB, but a loop that uses pandas holds about 0.2 MB of small objects.
 MEMORY_LIMIT = 420_000
 GIVEN_FIT = "kmeans_course.given.fit_kmeans"
@@ -55,23 +56,22 @@ exercise = Exercise(
             8,
         ),
         case(
-            "large values, far from the origin",
-            np.array([[10003e6], [10001e6], [10008e6], [10005e6]]),
-            np.array([[10000e6], [10009e6], [10004e6]]),
-            3,
+            "huge values", np.array([[3e12], [-1e12], [8e12]]), np.array([[0], [9e12], [4e12]]), 2
         ),
+        case("far from the origin", far(0.51, 0.53, 3), far(0.02, 1.02), 2),
+        case("a point on a centre", np.array([[4], [-3]]), np.array([[-4], [4], [1]]), 2),
         case(
             "tiny values, and four features",
-            np.array([[1, 0, 2, 9], [3, 1, 0, 1], [0, 2, 2, 2]]) * 1e-7,
-            np.array([[0, 0, 1, 0], [3, 1, 0, 8]]) * 1e-7,
+            np.array([[1, 0, 2, 9], [3, 1, 0, 1], [0, 2, 2, 2]]) * TINY,
+            np.array([[0, 0, 1, 0], [3, 1, 0, 8]]) * TINY,
             2,
         ),
         case("one centre", np.array([[1, 2], [5, 3], [4, 4]]), np.array([[2, 2]]), 1),
         case(
-            "memory: 360 points and 300 centres, in blocks of three",
-            np.arange(360)[::-1, None] * 3,
+            "memory: 210 points and 300 centres, in blocks of four",
+            np.arange(100, 310)[::-1, None] * 3,
             np.arange(300)[:, None] * 3 + 1,
-            3,
+            4,
             memory_limit=MEMORY_LIMIT,
         ),
     ],
@@ -89,17 +89,14 @@ exercise = Exercise(
         case("one centre", points(9, 7, 2), points(10, 1, 2), 3, weight=0.5),
         case("uint8 pixels and float centres", colors(11, 20), colors(12, 5) * 0.9, 8),
         case("uint8 pixels and uint8 centres", colors(13, 41), colors(14, 6), 16, weight=4),
-        case("tiny values", points(15, 14, 2, 1e-7), points(16, 3, 2, 1e-7), 4, weight=0.5),
-        case(
-            "large values, far from the origin",
-            points(17, 13, 2, 1e6, 1e4),
-            points(18, 4, 2, 1e6, 1e4),
-            5,
-        ),
+        case("tiny values", points(15, 14, 2, TINY), points(16, 3, 2, TINY), 4, weight=0.5),
+        case("huge values", points(17, 7, 2, 1e12), points(18, 4, 2, 1e12), 5, weight=0.5),
+        case("far from the origin", far(2.78, -1, 2.76, 0.9), far(3.27, -0.5, 2.27), 3),
+        case("points on centres", points(23, 5, 2), points(23, 3, 2), 2, weight=0.5),
         case("more than 256 centres", np.array([[299], [7], [256]]), np.arange(300)[:, None], 2),
         case(
             "memory stays small",
-            grid[labels_using_all(19, 421, len(grid))] + points(20, 421, 2),
+            grid[labels_using_all(19, 256, 256)[:246]] + points(20, 246, 2),
             grid,
             5,
             weight=10,
@@ -258,3 +255,22 @@ def adds_absolute_differences(X: Array, centers: Array, block_size: int = 4096) 
 def squares_in_int16(X: Array, centers: Array, block_size: int = 4096) -> Array:
     X = X.astype(np.int16) if X.dtype == np.uint8 else X
     return np.array([((point - centers) ** 2).sum(axis=1).argmin() for point in X])
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    blocks = [X[start : start + block_size] for start in range(0, len(X), block_size)]
+    return np.hstack([((b[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for b in blocks])
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    centers = centers.astype(float)
+    labels = np.zeros(len(X), dtype=int)
+    for i, point in enumerate(X):
+        best = None
+        for j, distance in enumerate(((point - centers) ** 2).sum(axis=1)):
+            if not best or distance < best:
+                best, labels[i] = distance, j
+    return labels

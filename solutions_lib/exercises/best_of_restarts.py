@@ -7,8 +7,10 @@ from kmeans_course.given import assign_clusters, run_kmeans, update_centers
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.distortion import distortion
 from solutions_lib.exercises.drop_empty_clusters import GIVEN_IN_06, drop_empty_clusters
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import TINY, Array, points, whole_points
 from solutions_lib.partial_credit import judged_on_part
+from solutions_lib.sentences import ZERO_AS_UNSET
+from solutions_lib.starts import CRAWL, SLOW
 
 
 def best_of_restarts(X: Array, starts: Array) -> tuple[Array, Array, Array]:
@@ -50,13 +52,14 @@ exercise = Exercise(
         ),
         example("four starts, on integer data", LINE, POOR, BEST, WORST, POOR),
         example("one start, with a cluster that stays empty", LINE, [[30.0], [99], [1]]),
-        example(
-            "twelve starts for one cluster", [[1.0, 4], [3, 0]], *[[[j, 1]] for j in range(12)]
-        ),
+        example("one cluster", [[1.0, -4], [-3, 0]], [[0, 1]], [[5, 1]]),
+        example("the last of 101 starts is the best", [[0], [8]], *[[[4], [30]]] * 100, [[1], [7]]),
         example("a perfect run comes first", [[0], [8], [8]], [[1], [7]], [[5], [30]]),
         example("a run of several iterations", [[0], [7], [9], [12], [14], [31]], [[4], [8]]),
-        example("tiny values", LINE, POOR, BEST, WORST, scale=1e-7),
+        example("tiny values", LINE, POOR, BEST, WORST, scale=TINY),
         example("huge values", LINE, WORST, BEST, scale=1e12),
+        example("far from the origin", 1e4 + np.array([[0.1], [0.8], [2.3]]), [[1e4], [10003]]),
+        example("a long run", CRAWL.X, run_kmeans(CRAWL.X, CRAWL.centers, 10)[0]),
     ],
     cases=[
         case("three starts on nine points", points(20, 9, 2, scale=3).round(1), 2, 3, secret=False),
@@ -68,10 +71,11 @@ exercise = Exercise(
         example("a run with no distortion", [[3, 1], [9, 5]], [[2, 2], [8, 4]], [[4, 4], [40, 0]]),
         case("one feature", points(42, 25, 1), 5, 4),
         case("integer data", whole_points(50, 20, 3), 3, 5),
-        case("tiny values", points(57, 19, 2, scale=1e-7), 4, 4),
+        case("tiny values", points(57, 19, 2, scale=TINY), 4, 4),
         case("huge values, far from the origin", points(59, 23, 3, scale=1e12, offset=1e4), 4, 5),
         judged_on_part(0, case("the best centres alone", points(26, 21, 3), 3, 4), weight=3),
         judged_on_part(2, case("the distortions alone", points(22, 22, 2), 4, 5), weight=3),
+        example("a long run", SLOW.X, SLOW.centers),
     ],
     judge=same_best_run,
     may_call=GIVEN_IN_06,
@@ -247,3 +251,14 @@ def mixes_two_runs(X: Array, starts: Array) -> Array:
     runs = [run_kmeans(X, start) for start in starts]
     distortions = [distortion(X, labels, centers) for centers, labels in runs]
     return (*drop_empty_clusters(runs[np.argmin(distortions)][0], runs[-1][1]), distortions)
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(X: Array, starts: Array) -> Array:
+    lowest, distortions = None, []
+    for start in starts:
+        centers, labels = run_kmeans(X, start)
+        distortions.append(distortion(X, labels, centers))
+        if not lowest or distortions[-1] < lowest:
+            lowest, best = distortions[-1], (centers, labels)
+    return (*drop_empty_clusters(*best), distortions)

@@ -9,8 +9,9 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.codebook_initialization import codebook_initialization
 from solutions_lib.exercises.kmeans_algorithm import kmeans_algorithm
 from solutions_lib.exercises.quantification_error import quantification_error
-from solutions_lib.inputs import Array, points
+from solutions_lib.inputs import TINY, Array, points
 from solutions_lib.scenes import table
+from solutions_lib.sentences import ZERO_AS_UNSET
 
 
 def best_of_runs(data: Array, Q: int, n_runs: int = 10) -> Array:
@@ -38,6 +39,13 @@ def ten_by_default(X: Array, start: float) -> Case:
     return Case("ten runs when n_runs is left out", {"data": table(X), "Q": 1}, script=script)
 
 
+def perfect_first(name: str, X: Array) -> Case:
+    """The first start is `X` itself. In the second, only one centroid is near enough to be used."""
+    X = np.array(X, float)
+    script = {"codebook_initialization": [X, X + 100 * np.arange(len(X))[:, None]]}
+    return Case(name, {"data": table(X), "Q": len(X), "n_runs": 2}, script=script)
+
+
 def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Case:
     return Case(name, {"data": data, "Q": Q, "n_runs": n_runs}, judge=judge)
 
@@ -45,6 +53,7 @@ def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Cas
 # In each trio, the start that ends with the lowest error begins with the highest.
 LINE = np.array([[0.0], [2], [9], [14], [23], [26], [37], [43]])
 GOOD, FAIR, POOR = [2, 3, 6], [2, 4, 6], [0, 3, 6]
+TRIO = np.array([[0.0], [4], [10]])
 CLOUD = points(3, 9, 4, scale=3).round(1)
 BEST, SECOND, WORST = [1, 3, 8], [0, 1, 5], [1, 2, 4]
 
@@ -61,9 +70,13 @@ exercise = Exercise(
     examples=[
         scripted("the first of three runs is the best", LINE, GOOD, POOR, FAIR),
         scripted("the second of two runs is the best", LINE, FAIR, GOOD),
-        scripted("tiny values, and the best run in the middle", LINE / 1e7, POOR, FAIR, POOR),
+        scripted("tiny values, and the best run in the middle", LINE * TINY, POOR, FAIR, POOR),
         scripted("huge values, and a single run", LINE * 1e12, FAIR),
-        ten_by_default([[1], [5]], 3.0),
+        ten_by_default([[4], [4]], 4.0),
+        perfect_first("the first run has an error of 0", [[-3], [8]]),
+        scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
+        scripted("the last of twelve runs is the best", TRIO, *[[0, 1]] * 11, [0, 2]),
+        scripted("more than a hundred runs", np.array([[5.0]]), *[[0]] * 101),
         unscripted(
             "two centroids, drawn by your codebook_initialization",
             table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
@@ -78,7 +91,7 @@ exercise = Exercise(
         scripted("the best run comes last", CLOUD, SECOND, WORST, BEST),
         scripted("a single run", CLOUD, WORST),
         ten_by_default([[6], [6]], 6.0),
-        scripted("tiny values", CLOUD / 1e7, WORST, SECOND),
+        scripted("tiny values", CLOUD * TINY, WORST, SECOND),
         scripted("huge values", CLOUD * 1e12, WORST, SECOND),
         unscripted(
             "another Q, and repeated rows",
@@ -88,6 +101,8 @@ exercise = Exercise(
             run_on_this_data,
         ),
         unscripted("one centroid", table(points(2, 4, 4), [9, 2, 9, 4]), 1, 1, run_on_this_data),
+        perfect_first("a run with an error of 0", [[2, 7], [9, 1]]),
+        scripted("far from the origin", 3e4 + CLOUD, SECOND),
     ],
 )
 
@@ -235,4 +250,14 @@ def never_names_a_best(data: Array, Q: int, n_runs: int = 10) -> Array:
     for _ in range(n_runs):
         if (run := kmeans_algorithm(data, codebook_initialization(data, Q)))[2][-1] < record:
             record, best = run[2][-1], run
+    return best
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(data: Array, Q: int, n_runs: int = 10) -> Array:
+    lowest = None
+    for _ in range(n_runs):
+        run = kmeans_algorithm(data, codebook_initialization(data, Q))
+        if not lowest or run[2][-1] < lowest:
+            lowest, best = run[2][-1], run
     return best

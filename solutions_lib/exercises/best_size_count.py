@@ -4,7 +4,8 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.elbow_curve import GIVEN_IN_07
-from solutions_lib.inputs import Array
+from solutions_lib.inputs import TINY, Array
+from solutions_lib.sentences import ZERO_AS_UNSET
 
 
 def best_size_count(ks: Array, distortions: Array, price: float) -> int:
@@ -38,8 +39,10 @@ exercise = Exercise(
         case("four candidates tie", [3, 2, 6, 5, 4], [30, 40, 5, 10, 20], 10.0),
         case("sizes cost nothing", [2, 4, 6], [9, 5, 4], 0.0),
         case("one candidate", [3], [12], 2.5),
-        case("tiny values", [1, 2, 3], [9e-14, 4e-14, 3e-14], 2e-14),
+        case("tiny values", [1, 2, 3], [9e-48, 4e-48, 3e-48], 2e-48),
         case("huge values", [1, 2, 3], [9e24, 4e24, 3e24], 2e24),
+        case("a total of exactly 0", [2, 3, 4], [5, 0, 1], 0.0),
+        case("many candidates", list(range(1, 21)), np.arange(40, 0, -2), 1.5),
     ],
     cases=[
         case("one to six sizes", [1, 2, 3, 4, 5, 6], [90, 48, 31, 21, 17, 14], 6.5, secret=False),
@@ -51,8 +54,9 @@ exercise = Exercise(
         case("the total rises before it falls", [2, 3, 4, 5, 6, 7], [90, 60, 58, 55, 20, 19], 7.0),
         case("a tie", [10, 5, 3, 8], [4, 24, 50, 12], 4.0),
         smooth("one candidate", [11], 3.0),
-        smooth("tiny values", list(range(1, 9)), 22.0, scale=1e-16),
+        smooth("tiny values", list(range(1, 9)), 22.0, scale=TINY**2),
         smooth("huge values", list(range(1, 13)), 3.5, scale=1e24),
+        case("a total of exactly 0", [3, 5, 6, 8], [7, 0, 0, 1], 0.0),
     ],
     may_call=GIVEN_IN_07,
 )
@@ -165,3 +169,12 @@ def multiplies_a_list(ks: Array, distortions: Array, price: float) -> Array:
 def takes_close_for_equal(ks: Array, distortions: Array, price: float) -> Array:
     totals = distortions + price * np.array(ks)
     return np.array(ks)[np.isclose(totals, totals.min())].min()
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(ks: Array, distortions: Array, price: float) -> Array:
+    lowest = None
+    for k, J in sorted(zip(ks, distortions, strict=True)):
+        if not lowest or J + price * k < lowest:
+            lowest, best = J + price * k, k
+    return best

@@ -7,7 +7,15 @@ from kmeans_course.checking.pictures import expected_beside_received
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.assign_clusters import assign_clusters
 from solutions_lib.inputs import Array, points
-from solutions_lib.scenes import HIDDEN_TABLES, VISIBLE_TABLES, Scene, table
+from solutions_lib.scenes import (
+    HIDDEN_FARTHER,
+    HIDDEN_TABLES,
+    VISIBLE_FARTHER,
+    VISIBLE_TABLES,
+    Scene,
+    table,
+)
+from solutions_lib.sentences import IN_FLOAT32, ZERO_AS_UNSET
 
 
 def centroids_assignment(data: Array, centroids: Array) -> Array:
@@ -50,14 +58,16 @@ exercise = Exercise(
         case("fractions decide: integer data", table([[0], [1], [2]]), [[2.9], [-0.4], [1.8]]),
         case("fractions decide: integer centroids", table([[0.6], [0.4], [2.7]]), [[0], [1], [4]]),
         *map(of_scene, VISIBLE_TABLES[2:]),
+        of_scene(VISIBLE_FARTHER),
         case("row 1 is halfway, so either label is right", table([[0], [3], [7]]), [[1], [5]]),
     ],
     cases=[
         *map(of_scene, HIDDEN_TABLES),
+        of_scene(HIDDEN_FARTHER),
         case(
             "integer data and close centroids", table([[4], [5], [7]]), [[4.9], [4.3], [6.2], [7.6]]
         ),
-        case("many observations", table(points(1, 60, 4)), points(2, 5, 4), weight=2),
+        case("many observations", table(points(1, 20, 4)), points(2, 5, 4), weight=2),
         case(
             "centroids that tie for nearest",
             table([[1, 1], [3, 0], [8, 8], [1, 4]]),
@@ -175,3 +185,20 @@ def indexes_the_table(data: Array, centroids: Array) -> Array:
 @exercise.mistake("Only four features count in your distances. Other tables have more than iris.")
 def uses_four_features(data: Array, centroids: Array) -> Array:
     return ((data.to_numpy()[:, None, :4] - centroids[:, :4]) ** 2).sum(axis=2).argmin(axis=1)
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(data: Array, centroids: Array) -> Array:
+    X, centroids = data.to_numpy(np.float32), centroids.astype(np.float32)
+    return ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(data: Array, centroids: Array) -> Array:
+    labels = np.zeros(len(data), dtype=int)
+    for i, point in enumerate(data.to_numpy()):
+        best = None
+        for j, distance in enumerate(((point - centroids) ** 2).sum(axis=1)):
+            if not best or distance < best:
+                best, labels[i] = distance, j
+    return labels

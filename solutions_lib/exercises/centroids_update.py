@@ -5,7 +5,8 @@ from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.update_centers import update_centers
 from solutions_lib.inputs import Array
-from solutions_lib.scenes import HIDDEN_TABLES, VISIBLE_TABLES
+from solutions_lib.scenes import HIDDEN_FARTHER, HIDDEN_TABLES, VISIBLE_FARTHER, VISIBLE_TABLES
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def centroids_update(data: Array, centroids: Array, group_labels: Array) -> Array:
@@ -22,10 +23,12 @@ exercise = Exercise(
         "For each j, the mask `group_labels == j` picks the group's rows. "
         "If it picks any, their mean along `axis=0` replaces row j of the copy.",
     ],
-    examples=[Case(scene.name, scene.as_quantisation) for scene in VISIBLE_TABLES],
+    examples=[
+        Case(scene.name, scene.as_quantisation) for scene in [*VISIBLE_TABLES, VISIBLE_FARTHER]
+    ],
     cases=[
         Case(scene.name, scene.as_quantisation, 3 if scene.has_empty_cluster else 1, scene.secret)
-        for scene in HIDDEN_TABLES
+        for scene in [*HIDDEN_TABLES, HIDDEN_FARTHER]
     ],
 )
 
@@ -137,4 +140,12 @@ def aligns_on_the_index(data: Array, centroids: Array, group_labels: Array) -> A
     new_centroids = centroids.astype(float)
     for j, group in data.groupby(pd.Series(group_labels)):
         new_centroids[int(j)] = group.mean()
+    return new_centroids
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = centroids.astype(np.float32)
+    for j in np.unique(group_labels):
+        new_centroids[j] = data.to_numpy()[group_labels == j].mean(axis=0)
     return new_centroids

@@ -4,7 +4,8 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.pictures import expected_beside_received
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import FAR, TINY, Array, labels_using_all, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def cluster_means(X: Array, labels: Array, k: int) -> Array:
@@ -36,22 +37,23 @@ exercise = Exercise(
         example(
             "integers whose means are not whole", [[-1], [-2], [7], [10], [4]], [0, 0, 2, 2, 1]
         ),
-        example("one cluster, tiny values", [[1e-14, 2e-14, 0], [2e-14, 6e-14, 4e-14]], [0, 0]),
+        example("one cluster, tiny values", [[1e-24, 2e-24, 0], [2e-24, 6e-24, 4e-24]], [0, 0]),
         example(
             "four clusters far from the origin",
-            [[9001.0, 9002], [9003, 9000], [9004, 9007], [9002, 9002], [9008, 9001]],
+            FAR + np.array([[1.03, 2], [3.28, 0], [4, 3.53], [2.03, 2], [0.78, 1]]),
             [3, 1, 0, 2, 1],
         ),
+        case("many points, clusters and features", sample(9, 13, 12), 11),
     ],
     cases=[
         case("seven points in the plane", points(1, 7, 2).round(1), 3, secret=False),
-        case("more clusters and more features", points(2, 40, 5), 7),
+        case("more clusters and more features", points(2, 14, 5), 7),
         case("one feature", points(3, 11, 1), 4),
         case("one cluster", points(4, 9, 3), 1),
         case("one point per cluster", points(5, 5, 2), 5),
-        case("integer data", whole_points(6, 23, 4), 3),
-        case("tiny values", points(7, 19, 2, scale=1e-7), 4),
-        case("far from the origin", points(8, 31, 3, scale=50, offset=1e4), 2),
+        case("integer data", whole_points(6, 11, 4), 3),
+        case("tiny values", points(7, 9, 2, scale=TINY), 4),
+        case("far from the origin", points(8, 7, 3, scale=50, offset=FAR), 2),
     ],
     picture=expected_beside_received,
 )
@@ -194,3 +196,8 @@ def names_two_columns(X: Array, labels: Array, k: int) -> Array:
 @exercise.mistake("Tiny means come out as 0. Do not round: how small is small depends on the unit.")
 def rounds(X: Array, labels: Array, k: int) -> Array:
     return np.round([X[labels == j].mean(axis=0) for j in range(k)], 8)
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, labels: Array, k: int) -> Array:
+    return np.array([X[labels == j].mean(axis=0) for j in range(k)], np.float32)

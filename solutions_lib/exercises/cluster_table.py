@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
-from kmeans_course.checking.judges.profiles import same_clusters_and_profile, same_labels_each_time
+from kmeans_course.checking.judges.profiles import same_clusters_and_profile
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.profile_clusters import as_table, profile_clusters
 from solutions_lib.exercises.standardize import standardize
-from solutions_lib.inputs import Array, labels_using_all, points
+from solutions_lib.inputs import Array, far, labels_using_all, points, sample
 
 
 def cluster_table(table: Array, k: int) -> tuple[Array, pd.DataFrame]:
@@ -20,53 +20,23 @@ def case(name: str, table: pd.DataFrame, k: int, weight: float = 1, secret: bool
     return Case(name, {"table": table, "k": k}, weight, secret)
 
 
-def repeated(name: str, table: pd.DataFrame) -> Case:
-    """With a cluster per row, three unseeded runs number 16 rows alike under once in a million."""
-    return Case(name, {"table": table, "k": len(table)}, judge=same_labels_each_time, repeats=3)
+def shapeless(name: str, seed: int, weight: float = 1) -> Case:
+    """A table with so many local minima that each `random_state` ends in its own.
+
+    `seed` is one for which the tenth start beats the nine before it, and loses to an eleventh.
+    """
+    return case(name, as_table(sample(seed, 32, 5)), 7, weight)
 
 
 def grouped(seed: int, n: int, d: int, k: int) -> Array:
     return 12 * points(seed, k, d)[labels_using_all(seed, n, k)] + points(seed + 1, n, d)
 
 
-# The notebook asks for random_state=0, but any seed passes: on each table below, one k-means++
-# start misses the best clustering less than one time in five, so ten starts all miss it less
-# than once in nine million.
 RANGE_MISLEADS = np.array(
     [[3, 7, 0], [8, 7, 3], [9, 9, 6], [4, 5, 0], [3, 2, 3], [3, 7, 9], [8, 8, 7]]
 )
-# On these two, a single start misses with the popular seeds 0 and 42.
+# Here a single start misses with the popular seeds 0 and 42.
 SMALL_TRAP = [[6, 9, 10, 5, 6, 7, 11, 10, 11, 6], [20, 16, 17, 23, 23, 16, 26, 24, 19, 21]]
-LARGE_TRAP = [
-    [
-        12,
-        17,
-        11,
-        16,
-        20,
-        12,
-        10,
-        18,
-        12,
-        15,
-        12,
-        21,
-        29,
-        15,
-        29,
-        11,
-        20,
-        10,
-        16,
-        22,
-        10,
-        22,
-        23,
-        22,
-    ],
-    [15, 21, 16, 22, 18, 10, 14, 24, 16, 22, 16, 7, 5, 19, 6, 11, 24, 16, 19, 6, 14, 9, 3, 20],
-    [36, 28, 9, 33, 9, 13, 16, 10, 35, 8, 35, 21, 20, 36, 23, 8, 6, 10, 5, 24, 13, 25, 20, 4],
-]
 
 exercise = Exercise(
     cluster_table,
@@ -90,18 +60,21 @@ exercise = Exercise(
             2,
         ),
         case(
-            "a constant column, and an index with repeats",
-            as_table(np.insert(RANGE_MISLEADS, 3, 5, axis=1), [4, 0, 4, 1, 9, 2, 1]),
+            "a constant column, a tiny one, and an index with repeats",
+            as_table(
+                np.insert(RANGE_MISLEADS * [1, 1, 1.23e-14], 3, 5, axis=1), [4, 0, 4, 1, 9, 2, 1]
+            ),
             2,
         ),
         case("a table on which one start is not enough", as_table(np.transpose(SMALL_TRAP)), 3),
-        repeated("the same call three times", as_table(np.indices((4, 4)).reshape(2, -1).T)),
+        shapeless("a table whose clusters depend on `random_state` and `n_init`", 88),
+        case("far from the origin", as_table(far(-1.47, 0.04, 1.59)), 2),
     ],
     cases=[
         case("nine rows in three groups", as_table(grouped(1, 9, 2, 3).round(1)), 3, secret=False),
         case(
             "columns in very different units",
-            as_table(np.column_stack([grouped(4, 30, 3, 2) / 1e3, points(3, 30, 1, 500)])),
+            as_table(np.column_stack([grouped(4, 30, 3, 2) / 1e12, points(3, 30, 1, 500)])),
             2,
             weight=3,
         ),
@@ -112,8 +85,8 @@ exercise = Exercise(
             weight=2,
         ),
         case("a constant column, and one cluster", as_table(points(5, 6, 2) * [1, 0]), 1),
-        case("a table on which one start is not enough", as_table(np.transpose(LARGE_TRAP)), 4),
-        repeated("the same call always gives the same labels", as_table(points(6, 16, 5))),
+        shapeless("the clusters are those of `n_init=10` and `random_state=0`", 109, weight=2),
+        case("far from the origin", as_table(far(4.59, 1.53, 3.04)), 2, weight=0.5),
     ],
     judge=same_clusters_and_profile,
     may_call=["sklearn"],
@@ -134,7 +107,7 @@ def with_a_pipeline(table: Array, k: int) -> Array:
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    model = make_pipeline(StandardScaler(), KMeans(k, n_init=10, random_state=42))
+    model = make_pipeline(StandardScaler(), KMeans(k, n_init=10, random_state=0))
     labels = model.fit_predict(table)
     return pd.Series(labels, table.index), profile_clusters(table, labels)
 
@@ -144,7 +117,8 @@ def with_its_own_restarts(table: Array, k: int) -> Array:
     from sklearn.cluster import KMeans
 
     scaled = standardize(table.to_numpy(float))
-    runs = [KMeans(k, n_init=1, random_state=seed).fit(scaled) for seed in range(10)]
+    state = np.random.RandomState(0)
+    runs = [KMeans(k, n_init=1, random_state=state).fit(scaled) for _ in range(10)]
     labels = min(runs, key=lambda run: run.inertia_).labels_
     return [labels.tolist(), profile_clusters(table, labels)]
 
@@ -154,7 +128,7 @@ def with_pandas(table: Array, k: int) -> Array:
     from sklearn.cluster import KMeans
 
     scaled = ((table - table.mean()) / table.std()).fillna(0)
-    labels = KMeans(k, n_init=12, random_state=7).fit(scaled).predict(scaled)
+    labels = KMeans(k, n_init=10, random_state=0).fit(scaled).predict(scaled)
     groups = table.groupby(labels)
     return labels.astype(float), groups.size().to_frame("n_rows").join(groups.mean())
 
@@ -194,13 +168,13 @@ def starts_once(table: Array, k: int) -> Array:
 
 
 @exercise.mistake(
-    "The clusters are right, but their numbers change from one call to the next. "
-    "Give `KMeans` a `random_state`."
+    "Where a table has many local minima, your run ends in another one. Give `KMeans` exactly "
+    "`n_init=10` and `random_state=0`: other values, or no seed, make other starts."
 )
-def has_no_seed(table: Array, k: int) -> Array:
+def has_another_seed(table: Array, k: int) -> Array:
     from sklearn.cluster import KMeans
 
-    labels = KMeans(k, n_init=10).fit_predict(standardize(table.to_numpy()))
+    labels = KMeans(k, n_init=10, random_state=42).fit_predict(standardize(table.to_numpy()))
     return labels, profile_clusters(table, labels)
 
 

@@ -8,7 +8,7 @@ from kmeans_course.checking.judges.codebooks import (
     not_all_equal,
 )
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, points
+from solutions_lib.inputs import FAR, TINY, Array, far, points
 from solutions_lib.scenes import table
 
 
@@ -58,8 +58,8 @@ exercise = Exercise(
             THREE_OF_FOUR,
         ),
         valid("one centroid, and an index that repeats", table([[-4.0], [-6], [-9]], [7, 7, 7]), 1),
-        valid("tiny values, each one twice", table([[j / 1e14] for j in range(1, 7)] * 2), 6, 6),
-        valid("far from the origin", table([[10000.5, 1], [10001.5, 3], [10002.5, 2]]), 1),
+        valid("tiny values, each one twice", table([[j * TINY] for j in range(1, 7)] * 2), 6, 6),
+        valid("far from the origin", table(far(0.03, 1.28, 2.53)), 1),
     ],
     # Each case is one that a wrong draw nearly always passes or nearly always fails, so that its
     # mark hardly depends on luck. Q stays small for answers that redraw until all rows differ.
@@ -89,8 +89,8 @@ exercise = Exercise(
         valid("integer rows that share values", table(np.argwhere(np.ones((2, 3)))), 5, 3),
         valid("one feature", table(points(5, 12, 1)), 1),
         valid("an index with gaps and repeats", table(points(7, 12, 4), [40, 30, 17] * 4), 1),
-        valid("tiny values", table(points(8, 9, 4, scale=1e-7)), 1),
-        valid("far from the origin", table(points(9, 9, 4, offset=1e4)), 1),
+        valid("tiny values", table(points(8, 9, 4, scale=TINY)), 1),
+        valid("far from the origin", table(points(9, 9, 4, offset=FAR)), 1),
     ],
 )
 

@@ -7,6 +7,7 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.assign_in_blocks import GIVEN_FIT, assign_in_blocks, colors
 from solutions_lib.inputs import Array
 from solutions_lib.partial_credit import judged_on_part
+from solutions_lib.sentences import ZERO_AS_UNSET
 
 
 def compress_image(image: Array, centers: Array) -> tuple[Array, Array]:
@@ -52,6 +53,7 @@ exercise = Exercise(
         ),
         case("one colour", [[[0, 0, 0], [9, 200, 31]]], [[4.2, 99.8, 15.6]]),
         case("256 greys", [[[255] * 3, [7] * 3]], np.arange(256).repeat(3).reshape(-1, 3)),
+        case("a larger picture", colors(17, 11, 12), fractional(18, 2)),
     ],
     cases=[
         case("a small picture", colors(1, 2, 4), fractional(2, 3), secret=False),
@@ -68,6 +70,7 @@ exercise = Exercise(
             [[89.4, 138.4, 201], [90, 142.45, 201]],
             weight=1.5,
         ),
+        case("pixels that have exactly a colour of the palette", colors(19, 2, 2), colors(19, 3)),
     ],
     judge=same_compressed,
     may_call=[GIVEN_FIT],
@@ -199,3 +202,15 @@ def returns_the_centers(image: Array, centers: Array) -> Array:
     palette = centers.round().astype(np.uint8)
     indices = np.reshape(assign_in_blocks(image.reshape(-1, 3), palette), image.shape[:2])
     return centers, indices
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(image: Array, centers: Array) -> Array:
+    palette, pixels = centers.round(), image.reshape(-1, 3)
+    labels = np.zeros(len(pixels), dtype=int)
+    for i, point in enumerate(pixels):
+        best = None
+        for j, distance in enumerate(((point - palette) ** 2).sum(axis=1)):
+            if not best or distance < best:
+                best, labels[i] = distance, j
+    return palette, labels.reshape(image.shape[:2])

@@ -28,6 +28,7 @@ exercise = Exercise(
         case("5 colours, which is not a power of two", 100, 5),
         case("one colour", 10, 1),
         case("more than 256 colours", 1000, 257),
+        case("a large photograph", 12_000_001, 2049),
     ],
     cases=[
         case("a small picture with 16 colours", 50, 16, secret=False),
@@ -36,7 +37,7 @@ exercise = Exercise(
         case("k just above a power of two", 3001, 33),
         case("k just below a power of two", 640, 63),
         case("one colour", 900, 1),
-        case("more than 256 colours", 273_280, 1100),
+        case("more than 256 colours", 5_273_281, 1100),
     ],
     may_call=[GIVEN_FIT],
 )

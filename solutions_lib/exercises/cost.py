@@ -5,6 +5,7 @@ from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.inputs import Array
 from solutions_lib.scenes import HIDDEN, VISIBLE, Scene
+from solutions_lib.sentences import IN_FLOAT32
 
 GIVEN = ["kmeans_course.given.assign_clusters", "kmeans_course.given.update_centers"]
 
@@ -175,3 +176,9 @@ def keeps_the_last_cluster(X: Array, labels: Array, centers: Array) -> Array:
 )
 def squares_the_total(X: Array, labels: Array, centers: Array) -> Array:
     return (X - centers[labels]).sum() ** 2
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, labels: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    return ((X - centers[labels]) ** 2).sum()

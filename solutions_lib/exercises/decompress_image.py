@@ -38,6 +38,10 @@ exercise = Exercise(
                 "indices": np.array([[3, 1]]),
             },
         ),
+        Case(
+            "a larger picture, and 256 colours",
+            {"palette": colors(1, 256), "indices": 255 - np.arange(132).reshape(11, 12)},
+        ),
     ],
     cases=[
         case("a small picture", 3, 2, 4, secret=False),

@@ -7,6 +7,7 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.drop_empty_clusters import GIVEN_IN_06
 from solutions_lib.inputs import Array
 from solutions_lib.scenes import HIDDEN, VISIBLE, Scene
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def distortion(X: Array, labels: Array, centers: Array) -> float:
@@ -131,3 +132,9 @@ def uses_two_features(X: Array, labels: Array, centers: Array) -> Array:
 )
 def measures_to_the_means(X: Array, labels: Array, centers: Array) -> Array:
     return ((X - pd.DataFrame(X).groupby(labels).transform("mean")) ** 2).sum(axis=1).mean()
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, labels: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    return ((X - centers[labels]) ** 2).sum(axis=1).mean()

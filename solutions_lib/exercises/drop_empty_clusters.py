@@ -4,7 +4,16 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.named_parts import same_clustering
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import (
+    FAR,
+    TINY,
+    Array,
+    far,
+    labels_using_all,
+    points,
+    sample,
+    whole_points,
+)
 from solutions_lib.partial_credit import judged_on_part
 
 GIVEN_IN_06 = [
@@ -47,21 +56,24 @@ exercise = Exercise(
         example("no cluster is empty", [[0.0, 0, 0], [2, 5, 1]], [1, 0, 0, 1]),
         example("one cluster is left", [[3.0, 1], [6, 2], [5, 8]], [1, 1, 1, 1]),
         example("two clusters out of ten are used", np.arange(10)[:, None] * 10, [2, 9, 2]),
-        example("two equal centres, with tiny values", [[2e-7], [5e-7], [2e-7]], [0, 2, 0, 2]),
+        example("two equal centres, with tiny values", [[2e-24], [5e-24], [2e-24]], [0, 2, 0, 2]),
+        example("far from the origin", far(0.03, 1.5, 2.28), [2, 0, 2]),
+        case("many clusters and points", sample(13, 40, 1), [*range(1, 11), 39], 20),
     ],
     cases=[
         case("one empty cluster in the middle", points(1, 4, 2).round(1), [0, 2, 3], 7, False),
         case("the first cluster is empty", points(2, 5, 3), [1, 2, 3, 4], 13),
         case("the last clusters are empty", points(3, 5, 2), [0, 1, 2], 11),
         case("empty clusters side by side", points(4, 7, 4), [0, 3, 4, 6], 17),
-        case("many clusters, most of them empty", points(5, 40, 2), [3, 8, 17, 32, 39], 19),
+        case("many clusters, most of them empty", points(5, 40, 2), [3, 8, 17, 32, 39], 9),
         case("no cluster is empty", points(6, 3, 5), [0, 1, 2], 9),
         case("one cluster is left", points(7, 4, 3), [2], 6),
         case("one feature", points(8, 6, 1), [0, 2, 5], 10),
         case("integer centres", whole_points(9, 6, 3), [1, 2, 4, 5], 12),
-        case("equal centres, with tiny values", np.tile(points(10, 2, 2, 1e-7), (2, 1)), [1, 3], 8),
+        case("equal centres, with tiny values", np.tile(points(10, 2, 2, TINY), (2, 1)), [1, 3], 8),
         judged_on_part(0, case("the centres alone", points(11, 6, 2), [0, 1, 3, 5], 14), weight=2),
         judged_on_part(1, case("the labels alone", points(12, 5, 3), [0, 2, 4], 15), weight=2),
+        case("far from the origin", points(14, 4, 2, offset=FAR), [0, 1, 3], 6),
     ],
     judge=same_clustering,
     may_call=GIVEN_IN_06,

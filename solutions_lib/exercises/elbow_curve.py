@@ -5,7 +5,7 @@ from kmeans_course.checking.cases import Case
 from kmeans_course.given import assign_clusters, fit_kmeans
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.distortion import distortion
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import TINY, Array, points, sample, whole_points
 
 GIVEN_IN_07 = [f"kmeans_course.given.{name}" for name in ("assign_clusters", "fit_kmeans")]
 
@@ -30,16 +30,17 @@ exercise = Exercise(
     examples=[
         case("five points in the plane", [[0.0, 0], [0, 2], [8, 0], [8, 3], [8, 9]], [1, 2, 3]),
         case("integer data, and `ks` in no order", [[0], [1], [7], [20]], [4, 2]),
-        case("tiny values, and one k", [[1e-7, 0, 0], [3e-7, 0, 4e-7]], [1]),
+        case("tiny values, and one k", [[1e-24, 0, 0], [-3e-24, 0, 4e-24]], [1]),
+        case("many points, far from the origin", 1e4 + sample(9, 12, 2) / 2, [1]),
     ],
     cases=[
         case("seven points in the plane", points(1, 7, 2, scale=3).round(1), [1, 2], secret=False),
-        case("more features, and k in steps", points(2, 25, 5), [3, 7]),
-        case("`ks` in no order", points(3, 14, 3), [4, 1, 2]),
-        case("one feature, up to k = n", points(4, 6, 1), [2, 6]),
-        case("integer data", whole_points(5, 13, 4) // 8, [1, 2]),
-        case("tiny values", points(6, 12, 2, scale=1e-7), [3]),
-        case("far from the origin", points(7, 15, 3, offset=1e4), [1, 2]),
+        case("more features, and k in steps", points(2, 12, 5), [1, 5]),
+        case("`ks` in no order", points(3, 9, 3), [3, 1]),
+        case("one feature, up to k = n", points(4, 3, 1), [1, 3]),
+        case("integer data", whole_points(5, 13, 4) // 8, [2]),
+        case("tiny values", points(6, 12, 2, scale=TINY), [2]),
+        case("far from the origin", points(7, 15, 3, offset=1e4), [2]),
     ],
     may_call=GIVEN_IN_07,
 )

@@ -4,7 +4,7 @@ import pandas as pd
 from kmeans_course.checking.cases import RNG, Case
 from kmeans_course.checking.judges.starts import uniform_rows
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, points, whole_points
 
 
 def init_centers(X: Array, k: int, rng: np.random.Generator) -> Array:
@@ -32,20 +32,20 @@ exercise = Exercise(
         "below `len(X)`, without replacement.",
     ],
     examples=[
-        case("two rows out of four", [[0.5, 1, 2], [1, 0, 3], [2, 3, 1], [40, 70, 90]], 2, 200),
-        case("as many centres as points", [[1e-15, 5e-15], [2e-15, 3e-15], [6e-15, 4e-15]], 3, 12),
-        case("integers; three rows are equal", [[9001], [9001], [9001], [9004], [9009]], 2, 100),
-        case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 80),
-        case("eight rows out of twenty-four", np.arange(24.0)[:, None], 8, 60),
+        case("two rows out of four", [[0.5, 1, 2], [1, 0, 3], [2, 3, 1], [40, 70, 90]], 2, 120),
+        case("as many centres as points", [[1e-24, 5e-24], [2e-24, 3e-24], [6e-24, 4e-24]], 3, 12),
+        case("integers; three rows are equal", [[9001], [9001], [9001], [9004], [9009]], 2, 64),
+        case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 54),
+        case("twelve rows out of twenty-four", np.arange(24.0)[:, None], 12, 34),
         too_many("more centres than points", np.array([[1.0], [2]])),
     ],
     cases=[
-        case("three rows out of seven", points(1, 7, 2).round(1), 3, 32, secret=False),
-        case("every pair of rows is equally likely", points(2, 4, 3) ** 5, 2, 200),
-        case("any of many rows can be drawn", points(3, 24, 5, 50, 1e4), 8, 60),
-        case("as many centres as points, tiny values", points(4, 5, 2, 1e-7), 5, 4),
-        case("one centre, one feature", whole_points(5, 3, 1), 1, 80),
-        case("equal rows count separately", [[2, 7], [5, 1], [2, 7], [2, 7], [0, 3]], 2, 100),
+        case("three rows out of seven", points(1, 7, 2).round(1), 3, 4, secret=False),
+        case("every pair of rows is equally likely", points(2, 4, 3) ** 5, 2, 120),
+        case("any of many rows can be drawn", points(3, 24, 5, 50, 1e4), 12, 34),
+        case("as many centres as points, tiny values", points(4, 5, 2, TINY), 5, 4),
+        case("one centre, one feature", whole_points(5, 3, 1), 1, 54),
+        case("equal rows count separately", [[2, 7], [5, 1], [2, 7], [2, 7], [0, 3]], 2, 64),
         too_many("more centres than points raises ValueError", points(6, 3, 5)),
     ],
     judge=uniform_rows,

@@ -7,7 +7,8 @@ from kmeans_course.checking.pictures import expected_beside_received
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.assign_clusters import assign_clusters
 from solutions_lib.exercises.update_centers import update_centers
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, far, points, sample, whole_points
+from solutions_lib.starts import CRAWL, SLOW
 
 
 def kmeans(X: Array, centers: Array, max_iter: int = 100) -> tuple[Array, Array, list[Array]]:
@@ -36,7 +37,6 @@ def from_first_rows(name: str, X: Array, k: int, judge: Judge | None = None, **c
 
 
 FIVE = [[9.0, 7], [2, 2], [3, 1], [2, 7], [0, 2]], [[3.0, 9], [9, 4], [7, 9]]
-SLOW = np.sort(points(963, 48, 1), axis=0)
 
 exercise = Exercise(
     kmeans,
@@ -59,9 +59,11 @@ exercise = Exercise(
         case("every point starts in cluster 0", [[0.0], [1], [2], [9]], [[8.0], [12]]),
         case("cluster 1 loses its points", [[4.0], [6], [15], [17]], [[0.0], [11], [20]]),
         case("one cluster", [[1.0, -2], [-3, 8], [5, -9]], [[0.0, 0]]),
-        case("tiny values", [[0], [3e-14], [5e-14], [7e-14], [17e-14]], [[0], [4e-14]]),
-        case("far from the origin", [[50000], [50005], [50011], [50015]], [[49999.8], [50010]]),
-        from_first_rows("a run of twenty-two iterations", np.arange(50)[:, None] ** 2, 5),
+        case("tiny values", [[0], [3e-24], [5e-24], [7e-24], [17e-24]], [[0], [4e-24]]),
+        case("far from the origin", far(0.03, 0.53, 1.28, 3.03), far(0.03, 0.9, 7.03)),
+        case("a long run, ended by the default max_iter of 100", CRAWL.X, CRAWL.centers),
+        case("a long run, with a max_iter above 100", CRAWL.X, CRAWL.centers, max_iter=150),
+        case("many clusters", sample(11, 13, 1), sample(11, 11, 1) + 0.013),
     ],
     # Half the cases leave the history aside, so that a fault there does not cost everything.
     cases=[
@@ -69,23 +71,25 @@ exercise = Exercise(
         from_first_rows("sizes that stay the same while labels change", points(3, 30, 2), 3),
         from_first_rows("stopped by max_iter", points(3, 30, 2), 3, max_iter=3),
         from_first_rows("one cluster", points(4, 9, 3), 1),
-        from_first_rows("a long run with one feature", SLOW, 5),
+        case("a long run", SLOW.X, SLOW.centers),
         case("a start that needs no change", [[0, 1], [2, 1], [7, 5]], [[1, 1], [7, 5]]),
         case("every point starts in cluster 0", points(5, 15, 2), [[1.2, 0], [1.4, 0]]),
         from_first_rows(
-            "final result: more clusters and features", points(6, 50, 5), 6, same_ending
+            "final result: more clusters and features", points(6, 16, 5), 6, same_ending
         ),
-        from_first_rows("final result: integers", whole_points(7, 25, 3), 3, same_ending),
-        from_first_rows("final result: max_iter=1", points(9, 20, 3), 4, same_ending, max_iter=1),
+        from_first_rows("final result: integers", whole_points(7, 11, 3), 3, same_ending),
+        from_first_rows("final result: max_iter=1", points(9, 10, 3), 4, same_ending, max_iter=1),
         case(
             "final result: a cluster loses its points",
             points(132, 10, 2),
             2 * points(133, 5, 2),
             same_ending,
         ),
-        from_first_rows("final result: tiny values", points(10, 30, 2, 1e-12), 3, same_ending),
         from_first_rows(
-            "final result: far from the origin", points(3, 30, 2, 50, 1e4), 3, same_ending
+            "final result: tiny values", TINY * np.array([[1], [2], [4], [5], [13]]), 2, same_ending
+        ),
+        from_first_rows(
+            "final result: far from the origin", far(0.03, 1.28, 2.28, 4.53, 5.78), 2, same_ending
         ),
     ],
     judge=same_run,
@@ -155,8 +159,8 @@ def never_stops_early(X: Array, centers: Array, max_iter: int = 100) -> Array:
 
 
 @exercise.mistake(
-    "Your loop runs more than `max_iter` iterations. Is `max_iter` its limit, and does the count "
-    "start where you think?"
+    "Your loop does not stop at `max_iter` iterations. Is `max_iter` its limit, or is that a "
+    "fixed number such as 100?"
 )
 def ignores_the_cap(X: Array, centers: Array, max_iter: int = 100) -> Array:
     history: list[Array] = []
@@ -426,3 +430,15 @@ def returns_only_on_a_repeat(X: Array, centers: Array, max_iter: int = 100) -> A
 def assigns_to_the_start(X: Array, centers: Array, max_iter: int = 100) -> Array:
     history = [assign_clusters(X, centers) for _ in range(min(max_iter, 2))]
     return update_centers(X, history[-1], centers), history[-1], history
+
+
+@exercise.mistake(
+    "Your loop runs more than `max_iter` iterations. Is `max_iter` its limit, and does the count "
+    "start where you think?"
+)
+def has_no_limit(X: Array, centers: Array, max_iter: int = 100) -> Array:
+    history: list[Array] = []
+    while len(history) < 2 or not np.array_equal(*history[-2:]):
+        history.append(assign_clusters(X, centers))
+        centers = update_centers(X, history[-1], centers)
+    return centers, history[-1], history

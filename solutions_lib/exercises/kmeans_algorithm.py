@@ -12,7 +12,7 @@ from solutions_lib.exercises.centroids_update import centroids_update
 from solutions_lib.exercises.quantification_error import quantification_error
 from solutions_lib.inputs import Array, points, whole_points
 from solutions_lib.scenes import table
-from solutions_lib.starts import HIDDEN, VISIBLE, Start, from_first_rows, on_a_line
+from solutions_lib.starts import CRAWL, HIDDEN, VISIBLE, Start, from_first_rows, on_a_line
 
 SMALLEST_GAIN = 1e-3
 
@@ -38,14 +38,6 @@ def whatever_the_count(case: Case, expected: Any, received: Any) -> None:
     same_run(case, expected, (*as_parts(received, 4)[:3], expected[3]))
 
 
-# Found by search: few points, yet E falls by over 0.1% for 54 iterations. A run of over 100 takes
-# so many more that a right answer in slow pandas loops could be taken for an endless one.
-_CRAWL = np.column_stack([
-    [-9313, -3846, 472, -8299, -6523, -7532, 2126, -5572, 4157, -3930, 7428, -1979, 141, -807,
-     1493, -1105, 3615, 1569, -3920, 314, 974, 9238, 8551, -496],
-    [5240, 188, -2808, 5973, 6489, 7378, -1003, -9686, -3184, 2767, -4160, 210, -1134, -1124,
-     -3893, -825, -1252, -2592, -9457, -2160, -1777, -8776, 9959, -1412],
-])  # fmt: skip
 _CORNERS = whole_points(1, 3, 4)
 
 exercise = Exercise(
@@ -60,14 +52,14 @@ exercise = Exercise(
         "`len(E_iter) >= 2`, and the previous error is then `E_iter[-2]`.",
     ],
     examples=[
-        *map(case, VISIBLE[:-1]),
+        *map(case, VISIBLE),
         case(on_a_line("E falls by 0.26%, then by 0.08%", [0, 3, 4, 7, 12, 400, 600], [0, 3, 500])),
         case(on_a_line("E falls by just over 0.1% of its new value", [-100, 100], [3.163])),
         case(on_a_line("E falls by just under 0.1%", [-100, 100], [3.16])),
         case(on_a_line("E is 0 at once", [2.0, 7, 2], [7.0, 2])),
         case(on_a_line("E reaches 0", [2.0, 7, 2], [9.0, 1])),
         case(on_a_line("an odd index", [1.0, 8, 2, 11], [3.0, 7]), index=[7, 7, 0, 3]),
-        case(from_first_rows("a long run", _CRAWL, 5)),
+        case(CRAWL),
     ],
     cases=[
         *map(case, HIDDEN[:2]),
@@ -300,3 +292,17 @@ def stops_at_one_percent(data: Array, centroids: Array) -> Array:
         if seen[-1] == 0 or seen[-2] / seen[-1] - 1 <= 10e-3:
             return centroids, cells, seen[1:], len(seen) - 1
         centroids = centroids_update(data, centroids, cells)
+
+
+@exercise.mistake(
+    "With tiny values your loop ends too soon, as it does when a small number is added to the "
+    "divisor. Test `E == 0` first, and then divide by E as it is."
+)
+def pads_the_divisor(data: Array, centroids: Array) -> Array:
+    errors = [np.inf]
+    while True:
+        labels = centroids_assignment(data, centroids)
+        errors.append(quantification_error(data, centroids, labels))
+        if errors[-1] == 0 or (errors[-2] - errors[-1]) / (errors[-1] + 1e-12) <= 1e-3:
+            return centroids, labels, errors[1:], len(errors) - 1
+        centroids = centroids_update(data, centroids, labels)

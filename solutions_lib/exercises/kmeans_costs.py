@@ -12,7 +12,7 @@ from solutions_lib.exercises.nearest_cost import nearest_cost
 from solutions_lib.exercises.responsibilities import responsibilities
 from solutions_lib.exercises.responsibility_cost import responsibility_cost
 from solutions_lib.inputs import Array
-from solutions_lib.starts import HIDDEN, VISIBLE, Start
+from solutions_lib.starts import CRAWL, HIDDEN, VISIBLE, Start
 
 
 def kmeans_costs(X: Array, centers: Array, max_iter: int = 100) -> Array:
@@ -63,6 +63,8 @@ exercise = Exercise(
         capped("stopped by max_iter", VISIBLE[0], 2),
         capped("a single iteration", VISIBLE[0], 1),
         *map(case, VISIBLE[1:]),
+        capped("a long run, with a max_iter above 100", CRAWL, 150),
+        case(replace(CRAWL, name="a long run, ended by the default max_iter of 100")),
     ],
     cases=[
         *(case(start) for start in HIDDEN if start.name not in _COUNT_ASIDE),

@@ -6,7 +6,7 @@ from kmeans_course.checking.judges.spaced_starts import one_per_group, right_cha
 from kmeans_course.given import assign_clusters, init_centers
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.drop_empty_clusters import GIVEN_IN_06
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import TINY, Array, points, sample, whole_points
 
 
 def kmeans_plus_plus(X: Array, k: int, rng: np.random.Generator) -> Array:
@@ -66,7 +66,7 @@ exercise = Exercise(
             "the chances for the second centre, in ten features", crowd_and_stray(20, 15), 2, 220
         ),
         counted("the chances for the third centre", on_a_line(-150, *range(12), 36), 3, 220),
-        spaced("tiny values", PAIRS * 1e-12, 3, 14),
+        spaced("tiny values", PAIRS * 1e-29, 3, 14),
         spaced("huge values", PAIRS * 1e12, 3, 14),
         spaced(
             "repeated rows, far from the origin",
@@ -74,6 +74,7 @@ exercise = Exercise(
             4,
             14,
         ),
+        spaced("as many centres as points", sample(7, 12, 5), 12, 2),
     ],
     cases=[
         spaced("three groups, far apart", PAIRS[::-1] * [2, 3], 3, 12, secret=False),
@@ -94,7 +95,7 @@ exercise = Exercise(
         ),
         counted("a row that repeats is that much likelier", [[5, 1]] + [[0, 3]] * 11, 1, 80),
         spaced("more centres and more features", groups(2, 7, 3, 5), 7),
-        spaced("tiny values", groups(3, 4, 4, 2, scale=1e-7), 4),
+        spaced("tiny values", groups(3, 4, 4, 2, scale=TINY), 4),
         spaced("huge values", groups(4, 4, 3, 3, scale=1e12), 4),
         spaced(
             "repeated rows, far from the origin", np.tile(whole_points(5, 5, 2) + 2e5, (3, 1)), 5

@@ -4,7 +4,7 @@ import pandas as pd
 from kmeans_course.checking.cases import RNG, Case
 from kmeans_course.checking.judges.clouds import gaussian_clouds, new_clouds_each_time
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import Array, points, sample, whole_points
 
 
 def make_clouds(centers: Array, n_per_cluster: int, rng: np.random.Generator) -> Array:
@@ -36,14 +36,15 @@ exercise = Exercise(
         case("integer centres, three features", [[0, 10, 20], [30, 0, 10]], 5),
         case("large clouds", [[2.0, 1], [8, 5], [-1, 9]], 800),
         twice("one point, one feature, far from the origin", [[9000.5]], 1),
+        case("many centres and features", sample(7, 11, 12), 1),
     ],
     cases=[
         case("three points round each of two centres", [[1.0, 7], [6, 2]], 3, secret=False),
         case("large clouds are Gaussian, with standard deviation 1", 9 * points(1, 3, 2), 800, 3),
-        case("more centres and more features", 9 * points(2, 6, 4), 70, 2),
-        case("integer centres", whole_points(3, 2, 3), 150, 2),
-        case("one feature", 9 * points(4, 4, 1), 120, 2),
-        case("one centre, far from the origin", points(5, 1, 3, offset=1e4), 200, 2),
+        case("more centres and more features", 9 * points(2, 4, 3), 50, 2),
+        case("integer centres", whole_points(3, 2, 3), 50, 2),
+        case("one feature", 9 * points(4, 4, 1), 50, 2),
+        case("one centre, far from the origin", points(5, 1, 3, offset=1e4), 50, 2),
         twice("one point each, and new points from a new generator", points(6, 4, 2), 1),
     ],
     judge=gaussian_clouds,

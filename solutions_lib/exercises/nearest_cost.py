@@ -7,6 +7,7 @@ from solutions_lib.exercises.cost import GIVEN, cost
 from solutions_lib.exercises.squared_distances import squared_distances
 from solutions_lib.inputs import Array
 from solutions_lib.scenes import HIDDEN, VISIBLE, Scene
+from solutions_lib.sentences import IN_FLOAT32, ZERO_AS_UNSET
 
 
 def nearest_cost(X: Array, centers: Array) -> Array:
@@ -138,3 +139,20 @@ def starts_at_a_big_number(X: Array, centers: Array) -> Array:
 def counts_ties_twice(X: Array, centers: Array) -> Array:
     squares = ((X[:, None] - centers) ** 2).sum(axis=2)
     return squares[squares == squares.min(axis=1, keepdims=True)].sum()
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    return ((X[:, None] - centers) ** 2).sum(axis=2).min(axis=1).sum()
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(X: Array, centers: Array) -> Array:
+    labels = np.zeros(len(X), dtype=int)
+    for i, point in enumerate(X):
+        best = None
+        for j, distance in enumerate(((point - centers) ** 2).sum(axis=1)):
+            if not best or distance < best:
+                best, labels[i] = distance, j
+    return cost(X, labels, centers)

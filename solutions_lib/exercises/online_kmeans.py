@@ -5,7 +5,7 @@ from kmeans_course.checking.judges.named_parts import same_online_state
 from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.online_update import online_update
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, far, points, sample, whole_points
 from solutions_lib.partial_credit import judged_on_part
 
 
@@ -40,8 +40,14 @@ exercise = Exercise(
         ),
         case("three passes over whole numbers", [[7], [6], [3], [4], [8]], [[9], [10]], 3),
         case("one centre", [[1.0, 2, 0], [4, 4, 5]], [[9.0, 9, 9]], 2),
-        case("tiny values", [[5e-7], [1e-7], [8e-7]], [[0.0], [7e-7]], 2),
-        case("far from the origin", [[10005e6], [10001e6], [10008e6]], [[10000e6], [10007e6]], 1),
+        case("tiny values", [[5e-24], [1e-24], [8e-24]], [[0.0], [7e-24]], 2),
+        case("huge values", [[5e12], [1e12], [8e12]], [[0], [7e12]], 1),
+        case("far from the origin", far(0.53, -1.72, 2.28), far(0.02, 1.02, 5.03), 1),
+        case(
+            "points on centres, and passes that change only the counts", [[-3], [8]], [[-3], [8]], 4
+        ),
+        case("more than a hundred passes", [[2.0]], [[5.0]], 101),
+        case("many points and centres", sample(22, 12, 2), sample(23, 11, 2), 1),
     ],
     cases=[
         case("one pass", points(1, 7, 2).round(1), points(2, 3, 2).round(1), 1, secret=False),
@@ -49,13 +55,15 @@ exercise = Exercise(
         judged_on_part(
             0, case("the centres alone", points(21, 7, 2), points(20, 3, 2), 2), weight=6
         ),
-        case("three passes, more centres and more features", points(18, 16, 5), points(6, 6, 5), 3),
-        case("one feature", points(7, 11, 1), points(8, 4, 1), 2),
-        case("one centre", points(9, 6, 3), points(10, 1, 3), 1),
+        case("three passes, more centres and more features", points(18, 7, 5), points(6, 6, 5), 3),
+        case("one feature", points(7, 6, 1), points(8, 4, 1), 2),
+        case("one centre", points(9, 3, 3), points(10, 1, 3), 1),
         case("a centre that never wins", points(11, 8, 2), [[0.0, 1], [50, 60], [0, -1]], 1),
-        case("integer data", whole_points(12, 12, 4), whole_points(13, 3, 4), 1),
-        case("tiny values", points(14, 9, 2, 1e-7), points(15, 3, 2, 1e-7), 2),
-        case("far from the origin", points(16, 10, 3, 1e6, 1e4), points(17, 2, 3, 1e6, 1e4), 1),
+        case("integer data", whole_points(12, 7, 4), whole_points(13, 3, 4), 1),
+        case("tiny values", points(14, 4, 2, TINY), points(15, 3, 2, TINY), 2),
+        case("huge values", points(16, 4, 3, 1e12), points(17, 2, 3, 1e12), 1),
+        case("far from the origin", far(2.78, -0.97, 0.28), far(3.27, -0.47, 2.27), 1),
+        case("passes that change only the counts", points(24, 2, 2), points(24, 2, 2), 12),
     ],
     judge=same_online_state,
     may_call=[GIVEN_ASSIGN],
@@ -195,4 +203,35 @@ def truncates(X: Array, centers: Array, n_passes: int = 1) -> Array:
     counts = np.zeros(len(centers), dtype=int)
     for x in list(X) * n_passes:
         centers[:], counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts
+
+
+@exercise.mistake(
+    "Your function stops once a pass has moved no centre. Make all `n_passes` passes: each one "
+    "still adds to the counts."
+)
+def stops_when_settled(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    for _ in range(n_passes):
+        before = centers
+        for x in X:
+            centers, counts = map(np.asarray, online_update(x, centers, counts))
+        if np.array_equal(before, centers):
+            break
+    return centers, counts
+
+
+@exercise.mistake(
+    "Your function stops once a pass assigns the rows as the one before did. Make all `n_passes` "
+    "passes: each one still adds to the counts."
+)
+def stops_when_the_labels_repeat(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.zeros(len(centers), dtype=int)
+    history: list[Array] = []
+    for _ in range(n_passes):
+        for x in X:
+            centers, counts = map(np.asarray, online_update(x, centers, counts))
+        if (labels := assign_clusters(X, centers).tolist()) in history[-1:]:
+            break
+        history.append(labels)
     return centers, counts

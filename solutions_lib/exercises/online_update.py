@@ -6,8 +6,9 @@ from kmeans_course.checking.judges.named_parts import same_online_state
 from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, far, points, sample, whole_points
 from solutions_lib.partial_credit import judged_on_part
+from solutions_lib.sentences import IN_FLOAT32, ZERO_AS_UNSET
 
 
 def online_update(x: Array, centers: Array, counts: Array) -> tuple[Array, Array]:
@@ -38,8 +39,12 @@ exercise = Exercise(
         case("a centre's first point", [[7.5], [1], [6]], [4, 0]),
         case("whole numbers", [[2, 7, 4, 0], [2, 6, 4, 9], [1, 2, 4, 1]], [6, 1]),
         case("one centre", [[2.0, 7], [1, 2]], [2]),
-        case("tiny values", [[5e-7], [1e-7], [6e-7]], [2, 3]),
-        case("large values, far from the origin", [[10005e6], [10000e6], [10007e6]], [0, 9]),
+        case("tiny values", [[5e-24], [1e-24], [6e-24]], [2, 3]),
+        case("huge values", [[5e12], [0], [7e12]], [0, 9]),
+        case("far from the origin", far(0.53, 0.02, 1.02, -2), [2, 0, 1]),
+        case("a point on a centre", [[-3.0, 1], [5, 2], [-3, 1], [0, 4]], [1, 2, 3]),
+        case("many features", [[0] * 11, [-1] * 11, [0] * 10 + [3]], [2, 3]),
+        case("many centres", np.vstack([[-9.5], sample(8, 10, 1), [-9]]), [1] * 11),
     ],
     cases=[
         case("three centres in the plane", points(1, 4, 2).round(1), [2, 4, 3], secret=False),
@@ -53,8 +58,10 @@ exercise = Exercise(
         case("one centre", points(4, 2, 3), [6]),
         case("a centre's first point", points(5, 4, 2), [0, 0, 0]),
         case("integer data", whole_points(6, 4, 4), [6, 10, 12]),
-        case("tiny values", points(2, 6, 2, scale=1e-7), [2, 0, 7, 4, 3]),
-        case("large values, far from the origin", points(9, 5, 3, 1e6, 1e4), [2, 3, 4, 2]),
+        case("tiny values", points(2, 6, 2, scale=TINY), [2, 0, 7, 4, 3]),
+        case("huge values", points(9, 5, 3, 1e12), [2, 3, 4, 2]),
+        case("far from the origin", far(2.78, 3.27, -0.47, 2.27), [1, 3, 2]),
+        case("a point on a centre", points(10, 3, 2)[[1, 0, 1, 2]], [3, 1, 4]),
     ],
     judge=same_online_state,
     may_call=[GIVEN_ASSIGN],
@@ -242,3 +249,23 @@ def returns_the_centers_alone(x: Array, centers: Array, counts: Array) -> Array:
     centers, j = centers.astype(float), assign_clusters([x], centers)[0]
     centers[j] += (x - centers[j]) / (counts[j] + 1)
     return centers
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(x: Array, centers: Array, counts: Array) -> Array:
+    x, centers, counts = x.astype(np.float32), centers.astype(np.float32), counts.copy()
+    j = assign_clusters([x], centers)[0]
+    counts[j] += 1
+    centers[j] += (x - centers[j]) / counts[j]
+    return centers, counts
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(x: Array, centers: Array, counts: Array) -> Array:
+    centers, counts, best = centers.astype(float), counts.copy(), None
+    for number, distance in enumerate(((x - centers) ** 2).sum(axis=1)):
+        if not best or distance < best:
+            best, j = distance, number
+    counts[j] += 1
+    centers[j] += (x - centers[j]) / counts[j]
+    return centers, counts

@@ -49,9 +49,9 @@ exercise = Exercise(
         ),
         case(
             "one cluster, tiny values",
-            [[1e-6, 2e-6], [3e-6, 1e-6], [4e-6, 5e-6]],
+            [[-1.2345e-7, 2e-7], [3e-7, -1e-7], [4e-7, 5e-7]],
             [0, 0, 0],
-            [[2e-6, 3e-6]],
+            [[-2.3456e-7, -3e-7]],
         ),
     ],
     cases=[
@@ -65,21 +65,21 @@ exercise = Exercise(
         ),
         scattered(
             "one colour per cluster",
-            whole_points(2, 14, 2),
+            whole_points(2, 7, 2),
             points(3, 3, 2),
             judge=cluster_plot.one_color_each,
             weight=2,
         ),
         scattered(
             "the centres stand out",
-            points(4, 9, 2),
+            points(4, 5, 2),
             points(5, 3, 2),
             judge=cluster_plot.centers_stand_out,
             weight=2,
         ),
         scattered(
             "ten clusters and four features, far from the origin",
-            points(6, 16, 4, 50, 1e4),
+            points(6, 12, 4, 50, 1e4),
             points(7, 10, 4, 50, 1e4),
             weight=2,
         ),

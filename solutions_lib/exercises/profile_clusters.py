@@ -4,7 +4,17 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.profiles import same_profile
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import (
+    FAR,
+    TINY,
+    Array,
+    far,
+    labels_using_all,
+    points,
+    sample,
+    whole_points,
+)
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def profile_clusters(table: Array, labels: Array) -> pd.DataFrame:
@@ -49,6 +59,12 @@ exercise = Exercise(
             [0, 2, 0, 3],
         ),
         case("one cluster", pd.DataFrame({"price": [1.0, 2, 4]}, index=["b", "c", "a"]), [0, 0, 0]),
+        case(
+            "a column of tiny values, and one far from the origin",
+            as_table(np.hstack([[[1e-24], [-4e-24], [9e-24]], far(0.03, 2.28, 0.53)])),
+            [8, 1, 8],
+        ),
+        case("many clusters", as_table(sample(12, 12, 1)), labels_using_all(12, 12, 11)),
     ],
     cases=[
         case(
@@ -70,13 +86,14 @@ exercise = Exercise(
             [1, 0, 1, 2, 0, 1],
             weight=3,
         ),
-        case("more clusters and columns", as_table(points(2, 30, 5)), labels_using_all(2, 30, 7)),
+        case("more clusters and columns", as_table(points(2, 11, 5)), labels_using_all(2, 11, 6)),
         case(
-            "one column of tiny values", as_table(points(3, 9, 1, 1e-7)), labels_using_all(3, 9, 2)
+            "one column of tiny values", as_table(points(3, 9, 1, TINY)), labels_using_all(3, 9, 2)
         ),
         case("one cluster", as_table(points(4, 6, 3)), [0] * 6),
+        case("far from the origin", as_table(points(13, 5, 2, offset=FAR)), [1, 0, 1, 2, 0]),
         case("integer columns", as_table(whole_points(5, 17, 3)), labels_using_all(5, 17, 4)),
-        case("labels that skip values", as_table(points(6, 8, 2)), [5, 1, 1, 5, 2, 5, 1, 5]),
+        case("labels that skip values", as_table(points(6, 8, 2)), [8, 1, 1, 8, 2, 8, 1, 8]),
         case(
             "a shuffled index",
             as_table(points(7, 10, 2), np.random.default_rng(7).permutation(10)),
@@ -195,3 +212,9 @@ def rounds(table: Array, labels: Array) -> Array:
 def counts_values(table: Array, labels: Array) -> Array:
     groups = table.groupby(labels)
     return groups.mean().assign(n_rows=groups.size() * table.shape[1])
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(table: Array, labels: Array) -> Array:
+    groups = table.astype(np.float32).groupby(labels)
+    return groups.mean().assign(n_rows=groups.size())

@@ -40,6 +40,9 @@ exercise = Exercise(
         ),
         case("the same picture twice", [[[5, 60, 7], [1, 2, 3]]], [[[5, 60, 7], [1, 2, 3]]]),
         case("a single value off by one", [[[5, 60, 7], [1, 2, 3]]], [[[5, 60, 7], [1, 2, 2]]]),
+        case("every value off by one", [[[5, 60, 7]]], [[[6, 59, 8]]]),
+        case("a larger picture", colors(5, 11, 12), colors(6, 11, 12)),
+        case("black against white", [[[0, 0, 0]]], [[[254, 254, 254]]]),
     ],
     cases=[
         case("small errors", colors(2, 2, 4), colors(2, 2, 4) // 8 * 8, secret=False),

@@ -6,6 +6,7 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.cost import cost
 from solutions_lib.inputs import Array
 from solutions_lib.scenes import HIDDEN_TABLES, VISIBLE_TABLES
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def quantification_error(data: Array, centroids: Array, group_labels: Array) -> Array:
@@ -121,3 +122,9 @@ def one_per_feature(data: Array, centroids: Array, group_labels: Array) -> Array
 )
 def sums_down_the_columns(data: Array, centroids: Array, group_labels: Array) -> Array:
     return ((data - centroids[group_labels]) ** 2).sum().mean()
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(data: Array, centroids: Array, group_labels: Array) -> Array:
+    X, centroids = data.to_numpy(np.float32), centroids.astype(np.float32)
+    return ((X - centroids[group_labels]) ** 2).sum(axis=1).mean()

@@ -7,6 +7,7 @@ from solutions_lib.exercises.responsibilities import responsibilities
 from solutions_lib.exercises.squared_distances import squared_distances
 from solutions_lib.inputs import Array
 from solutions_lib.scenes import HIDDEN, VISIBLE, Scene
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def responsibility_cost(X: Array, R: Array, centers: Array) -> Array:
@@ -23,6 +24,12 @@ def shared(scene: Scene) -> Case:
     R = np.random.default_rng(n).dirichlet(np.ones(k), size=n)
     args = {"X": scene.X, "R": R, "centers": scene.centers}
     return Case(f"fractional responsibilities: {scene.name}", args, weight=1.5)
+
+
+def slight(name: str, position: float, share: float) -> Case:
+    """The share is small, but its term is about as large as the other."""
+    X, centers = np.array([[position]]), np.array([[0], [1e9]])
+    return Case(name, {"X": X, "R": np.array([[1 - share, share]]), "centers": centers})
 
 
 exercise = Exercise(
@@ -46,10 +53,12 @@ exercise = Exercise(
             },
         ),
         *map(whole, VISIBLE[1:]),
+        slight("a tiny share of a very distant centre", 1, 1.234567e-18),
     ],
     cases=[
         *map(whole, HIDDEN),
         *(shared(scene) for scene in HIDDEN if len(scene.centers) > 1),
+        slight("a tiny share of a very distant centre", -2.5, 7.654321e-18),
     ],
     may_call=GIVEN,
 )
@@ -143,3 +152,9 @@ def takes_a_matrix_product(X: Array, R: Array, centers: Array) -> Array:
 )
 def ignores_r(X: Array, R: Array, centers: Array) -> Array:
     return ((X[:, None] - centers) ** 2).sum(axis=2).min(axis=1).sum()
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, R: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    return (R * ((X[:, None] - centers) ** 2).sum(axis=2)).sum()

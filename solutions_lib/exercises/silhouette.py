@@ -5,7 +5,8 @@ from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.silhouettes import same_scores
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.elbow_curve import GIVEN_IN_07
-from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import FAR, TINY, Array, labels_using_all, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32, ZERO_AS_UNSET
 
 
 def silhouette(X: Array, labels: Array) -> Array:
@@ -34,6 +35,9 @@ def case(name: str, X: Array, k: int, alone: int = 0, gap: float = 0, secret: bo
     return Case(name, {"X": X + gap * labels[:, None], "labels": labels}, secret=secret)
 
 
+# Above 2**24 float32 holds no odd number, while float64 squares whole numbers exactly.
+FARTHER = 20 * FAR
+
 exercise = Exercise(
     silhouette,
     hints=[
@@ -58,27 +62,36 @@ exercise = Exercise(
             [[0], [2], [5], [7], [-9], [12]],
             [0, 0, 1, 1, 2, 2],
         ),
-        example("tiny values", [[0.0], [1e-7], [4e-7], [6e-7]], [0, 0, 1, 1]),
+        example("tiny values", [[0.0], [1e-24], [4e-24], [6e-24]], [0, 0, 1, 1]),
         example("huge values", [[0.0], [1e12], [4e12], [6e12]], [0, 0, 1, 1]),
         example(
             "three features, far from the origin",
             10000 + np.array([[1, 7, 3], [4, 2, 9], [17, 6, 23], [29, 13, 1], [8, 11, 14]]) / 10,
             [0, 0, 1, 1, 1],
         ),
+        example(
+            "a million spreads from the origin",
+            FARTHER + np.array([[1], [12], [35], [61]]),
+            [0, 0, 1, 1],
+        ),
+        example("a or b is exactly 0", [[2], [2], [2], [7], [12], [15]], [0, 0, 1, 1, 2, 2]),
+        example("many points and clusters", sample(13, 14, 2), [*range(12), 11, 0]),
     ],
     cases=[
         case("six points in two clusters", points(1, 6, 2, scale=3).round(1), 2, secret=False),
-        case("more clusters and more features", points(2, 24, 5), 7, gap=4),
-        case("two separate clusters", points(12, 13, 2), 2, gap=6),
-        case("three clusters that overlap", points(3, 17, 2), 3),
-        case("one feature", points(4, 12, 1), 4, gap=7),
+        case("more clusters and more features", points(2, 14, 5), 6, gap=4),
+        case("two separate clusters", points(12, 7, 2), 2, gap=6),
+        case("three clusters that overlap", points(3, 10, 2), 3),
+        case("one feature", points(4, 9, 1), 4, gap=7),
         case("one point alone in its cluster", points(5, 9, 3), 3, alone=1, gap=5),
         case("several points alone in their clusters", points(6, 10, 2), 5, alone=3),
-        case("equal points", np.tile(points(7, 4, 2), (4, 1)), 2),
-        case("integer data", whole_points(8, 14, 4) // 8, 3, gap=12),
-        case("tiny values", points(9, 11, 2, scale=1e-7), 3),
-        case("huge values", points(10, 10, 3, scale=1e12), 2),
-        case("far from the origin", points(11, 15, 3, offset=1e4), 4, gap=4),
+        case("equal points", np.tile(points(7, 4, 2), (3, 1)), 2),
+        case("integer data", whole_points(8, 8, 4) // 8, 3, gap=12),
+        case("tiny values", points(9, 7, 2, scale=TINY), 3),
+        case("huge values", points(10, 6, 3, scale=1e12), 2),
+        case("far from the origin", points(11, 9, 3, offset=1e4), 4, gap=4),
+        case("a million spreads from the origin", FARTHER + whole_points(14, 6, 2), 2),
+        example("a or b is exactly 0", [[5], [-1], [5], [9], [5], [-4]], [0, 2, 1, 1, 0, 2]),
     ],
     judge=same_scores,
     may_call=GIVEN_IN_07,
@@ -374,4 +387,44 @@ def measures_b_to_a_center(X: Array, labels: Array) -> Array:
             a = distances[own].sum() / (own.sum() - 1)
             b = min(np.linalg.norm(X[i] - X[labels == j].mean(axis=0)) for j in set(labels[~own]))
             scores[i] = (b - a) / max(a, b)
+    return scores
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, labels: Array) -> Array:
+    X, scores = X.astype(np.float32), np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            b = min(distances[labels == j].mean() for j in set(labels[~own]))
+            scores[i] = (b - a) / max(a, b)
+    return scores
+
+
+@exercise.mistake(ZERO_AS_UNSET)
+def takes_zero_for_unset(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            b: Array = None
+            for j in np.unique(labels[~own]):
+                if not b or distances[labels == j].mean() < b:
+                    b = distances[labels == j].mean()
+            scores[i] = (b - a) / max(a, b)
+    return scores
+
+
+@exercise.mistake(
+    "On tiny values your scores shrink towards 0, as they do when a small number is added to the "
+    "divisor. No fixed number is small for all data, and a and b are never both 0: divide by the "
+    "larger as it is."
+)
+def pads_the_divisor(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            b = min(distances[labels == j].mean() for j in set(labels[~own]))
+            scores[i] = (b - a) / (max(a, b) + 1e-12)
     return scores

@@ -5,8 +5,9 @@ from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.named_parts import same_sizes
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.elbow_curve import GIVEN_IN_07
-from solutions_lib.inputs import Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import TINY, Array, labels_using_all, points, sample, whole_points
 from solutions_lib.partial_credit import judged_on_part
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def size_chart(X: Array, labels: Array, centers: Array) -> tuple[Array, Array, Array]:
@@ -48,17 +49,29 @@ exercise = Exercise(
             [[8], [3]],
         ),
         example("one size, with three features", [[1.0, 4, 0], [3, 0, 2]], [0, 0], [[2.0, 1, 0]]),
-        example("tiny values", [[1e-7], [8e-7], [3e-7]], [1, 0, 1], [[6e-7], [2e-7]]),
+        example("tiny values", [[1e-24], [8e-24], [3e-24]], [1, 0, 1], [[6e-24], [2e-24]]),
+        example(
+            "far from the origin",
+            [[10000.1], [10001.3], [10002.8]],
+            [1, 0, 0],
+            [[10001.9], [10000.3]],
+        ),
+        example(
+            "many customers and sizes",
+            sample(13, 21, 2),
+            [*range(11), *[3] * 10],
+            sample(14, 11, 2),
+        ),
     ],
     cases=[
         case("seven customers in three sizes", (points(2, 10, 2, 8) + 100).round(), 3, False),
         case("five sizes", points(2, 35, 2, scale=9, offset=15), 5),
-        case("more sizes and more features", points(3, 40, 5), 9),
+        case("more sizes and more features", points(3, 22, 5), 9),
         case("one feature", points(4, 15, 1), 4),
         case("one size", points(5, 9, 3), 1),
         case("one customer per size", points(6, 8, 2), 4),
         case("integer data", whole_points(7, 23, 3), 3),
-        case("tiny values", points(8, 19, 2, scale=1e-7), 4),
+        case("tiny values", points(8, 19, 2, scale=TINY), 4),
         case("far from the origin", points(9, 27, 2, offset=1e4), 6),
         judged_on_part(0, case("the chart alone", points(10, 20, 2), 4), weight=3),
         judged_on_part(1, case("the shares alone", points(11, 30, 2), 5), weight=3),
@@ -217,3 +230,11 @@ def measures_to_the_means(X: Array, labels: Array, centers: Array) -> Array:
     order, counts = centers[:, 0].argsort(), np.bincount(labels)
     misfits = [X[labels == j].var(axis=0).sum() for j in order]
     return centers[order], counts[order] / len(X), misfits
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, labels: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    order, counts = centers[:, 0].argsort(), np.bincount(labels)
+    totals = np.bincount(labels, ((X - centers[labels]) ** 2).sum(axis=1))
+    return centers[order], counts[order] / len(X), (totals / counts)[order]

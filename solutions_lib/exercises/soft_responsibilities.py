@@ -4,7 +4,8 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def soft_responsibilities(X: Array, centers: Array, beta: float) -> Array:
@@ -43,8 +44,10 @@ exercise = Exercise(
         case("a very large beta", [[0.0], [4], [9]], [[1.0], [6]], 1e6),
         case("beta is 0", [[1.0], [5]], [[0.0], [2], [9]], 0.0),
         case("one centre", [[1.0, 2], [4, 0], [0, 0]], [[1.0, 1]], 0.5),
-        case("tiny values", [[1e-7], [2e-7], [4e-7]], [[0.0], [3e-7]], 1e13),
+        case("tiny values", [[1e-24], [2e-24], [4e-24]], [[0.0], [3e-24]], 1e47),
         case("far from the origin", [[10000.1], [10001.3], [10002.7]], [[10000.4], [10002.2]], 0.3),
+        case("many points and centres", sample(19, 12, 2), sample(20, 11, 2), 0.01),
+        case("a point on a centre, and a very large beta", [[1.0]], [[1.0], [6], [3]], 1e6),
     ],
     cases=[
         case(
@@ -54,12 +57,12 @@ exercise = Exercise(
             0.7,
             secret=False,
         ),
-        case("more centres and more features", points(3, 20, 5), points(4, 7, 5), 0.25),
+        case("more centres and more features", points(3, 9, 5), points(4, 7, 5), 0.25),
         case("as many points as centres, one feature", points(5, 4, 1), points(6, 4, 1), 3.0),
         case("one centre", points(7, 6, 3), points(8, 1, 3), 0.6, weight=0.25),
         case("integer data", whole_points(9, 12, 4), whole_points(10, 3, 4), 0.001),
         case("beta is 0", points(11, 5, 2), points(12, 4, 2), 0.0, weight=0.25),
-        case("tiny values", points(13, 9, 2, 1e-7), points(14, 3, 2, 1e-7), 8e13),
+        case("tiny values", points(13, 9, 2, TINY), points(14, 3, 2, TINY), 8e47),
         case("far from the origin", points(15, 9, 2, 50, 1e4), points(16, 3, 2, 50, 1e4), 8e-5),
         case(
             "no underflow at a very large beta", points(17, 11, 3), points(18, 4, 3), 1e6, weight=2
@@ -71,6 +74,7 @@ exercise = Exercise(
             1.5,
             weight=3,
         ),
+        case("points on centres", points(21, 2, 2), points(21, 3, 2), 1e5, weight=0.5),
     ],
     may_call=[GIVEN_ASSIGN],
 )
@@ -219,4 +223,12 @@ def halves_beta(X: Array, centers: Array, beta: float) -> Array:
 def overflows_without_the_minus_sign(X: Array, centers: Array, beta: float) -> Array:
     distances = ((X[:, None] - centers) ** 2).sum(axis=2)
     weights = np.exp(beta * (distances - distances.min(axis=1, keepdims=True)))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, centers: Array, beta: float) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    distances = ((X[:, None] - centers) ** 2).sum(axis=2)
+    weights = np.exp(-beta * (distances - distances.min(axis=1, keepdims=True)))
     return weights / weights.sum(axis=1, keepdims=True)

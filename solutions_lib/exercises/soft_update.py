@@ -3,7 +3,8 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, points, whole_points
+from solutions_lib.inputs import FAR, GIVEN_ASSIGN, TINY, Array, far, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def soft_update(X: Array, R: Array, centers: Array) -> Array:
@@ -52,6 +53,14 @@ exercise = Exercise(
             [[3.0], [40]],
         ),
         case("one centre", [[1.0, 2], [4, 0], [1, 7]], [[1], [1], [1]], [[0.0, 0]]),
+        case("tiny values", [[1e-24], [-4e-24]], [[1, 0], [1, 0]], [[0], [-5e-24]]),
+        case(
+            "far from the origin", far(0.03, 2.28), [[0.2, 0, 0.8], [0.9, 0, 0.1]], far(0, 1.53, 2)
+        ),
+        case(
+            "many points and centres", sample(21, 12, 2), shares(12, *[1] * 11), sample(22, 11, 2)
+        ),
+        case("many features", sample(23, 2, 11), [[1], [1]], sample(24, 1, 11)),
     ],
     cases=[
         case(
@@ -61,7 +70,7 @@ exercise = Exercise(
             points(2, 2, 2).round(1),
             secret=False,
         ),
-        case("more centres and features", points(3, 20, 4), shares(20, *[1] * 7), points(4, 7, 4)),
+        case("more centres and features", points(3, 9, 4), shares(9, *[1] * 7), points(4, 7, 4)),
         case("n, k and d all equal", points(5, 3, 3), shares(3, 1, 2, 3), points(6, 3, 3)),
         case("one feature", points(7, 9, 1), shares(9, 1, 1, 1), points(8, 3, 1)),
         case("one centre", points(9, 6, 3), shares(6, 1), points(10, 1, 3)),
@@ -70,12 +79,12 @@ exercise = Exercise(
         case(
             "a centre with tiny shares", points(15, 7, 2), shares(7, 1e-90, 1, 1), points(16, 3, 2)
         ),
-        case("tiny values", points(17, 10, 3, 1e-7), shares(10, 1, 1), points(18, 2, 3, 1e-7)),
+        case("tiny values", points(17, 10, 3, TINY), shares(10, 1, 1), points(18, 2, 3, TINY)),
         case(
             "far from the origin",
-            points(19, 11, 2, 50, 1e4),
-            shares(11, 1, 1, 4),
-            points(20, 3, 2, 50, 1e4),
+            points(19, 4, 2, 50, FAR),
+            shares(4, 1, 0, 4),
+            points(20, 3, 2, 50, FAR),
         ),
     ],
     may_call=[GIVEN_ASSIGN],
@@ -198,4 +207,12 @@ def writes_into_the_centers(X: Array, R: Array, centers: Array) -> Array:
 def loses_an_axis(X: Array, R: Array, centers: Array) -> Array:
     moved, shared = centers.astype(float), R.any(axis=0)
     moved[shared] = (R.T @ X)[shared] / R.sum(axis=0)[shared]
+    return moved
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, R: Array, centers: Array) -> Array:
+    moved = centers.astype(np.float32)
+    for j in np.flatnonzero(R.any(axis=0)):
+        moved[j] = R[:, j] @ X / R[:, j].sum()
     return moved

@@ -3,7 +3,8 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import TINY, Array, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def squared_distances(X: Array, centers: Array) -> Array:
@@ -32,12 +33,14 @@ exercise = Exercise(
         ),
         case("integer points, three features, one centre", [[1, 2, 3], [4, 0, 7]], [[0.5, 1, 2]]),
         case("integer centres, one feature", [[-0.5], [2.5], [7]], [[-1], [4]]),
-        case("one point, tiny values", [[1e-9, 2e-9]], [[0, 0], [4e-9, 6e-9], [1e-9, 5e-9]]),
+        case("one point, tiny values", [[1e-24, 2e-24]], [[0, 0], [4e-24, 6e-24], [1e-24, 5e-24]]),
         case("far from the origin", [[9001.1], [9002.3], [9004.7]], [[9000.2], [9003.9]]),
+        case("many points and centres", sample(23, 12, 2), sample(24, 11, 2)),
+        case("many features", sample(25, 2, 11), sample(26, 3, 11)),
     ],
     cases=[
         case("five points in the plane", points(1, 5, 2).round(1), [[0, 1], [2, 0.5]], False),
-        case("more centres and more features", points(2, 20, 5), points(3, 7, 5)),
+        case("more centres and more features", points(2, 9, 5), points(3, 7, 5)),
         case("as many centres as points and features", points(4, 3, 3), points(5, 3, 3)),
         case("more centres than points", points(6, 1, 3), points(7, 4, 3)),
         case("one feature", points(8, 9, 1), points(9, 3, 1)),
@@ -46,7 +49,7 @@ exercise = Exercise(
         case("integer points and centres", 100 * whole_points(13, 8, 3), whole_points(14, 2, 3)),
         case("integer points, fractional centres", whole_points(15, 8, 2) // 9, points(16, 3, 2)),
         case("fractional points, integer centres", points(17, 8, 2), whole_points(18, 3, 2) // 9),
-        case("tiny values", points(19, 7, 2, 1e-6), points(20, 4, 2, 1e-6)),
+        case("tiny values", points(19, 7, 2, TINY), points(20, 4, 2, TINY)),
         case("far from the origin", points(21, 9, 2, 50, 1e4), points(22, 4, 2, 50, 1e4)),
     ],
 )
@@ -171,3 +174,9 @@ def repeats_one_list(X: Array, centers: Array) -> Array:
     for i, point in enumerate(X):
         table[i][:] = ((point - centers) ** 2).sum(axis=1)
     return table
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, centers: Array) -> Array:
+    X, centers = X.astype(np.float32), centers.astype(np.float32)
+    return ((X[:, None] - centers) ** 2).sum(axis=2)

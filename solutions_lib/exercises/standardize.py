@@ -3,7 +3,8 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array, points, whole_points
+from solutions_lib.inputs import Array, points, sample, whole_points
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def standardize(X: Array) -> Array:
@@ -33,10 +34,14 @@ exercise = Exercise(
         case("one column of tiny values", [[1e-10], [2e-10], [6e-10]]),
         case("far tinier values", [[1e-30], [2e-30], [6e-30]]),
         case("far from the origin", [[10000.1], [10000.9], [10002.3]]),
+        case(
+            "many rows and columns, one of them all zeros",
+            np.insert(sample(11, 12, 10), 3, 0, axis=1),
+        ),
     ],
     cases=[
         case("five rows", points(1, 5, 2).round(1), secret=False),
-        case("columns in very different units", points(2, 30, 4) * [0.01, 1, 50, 3000] + 7),
+        case("columns in very different units", points(2, 9, 4) * [0.01, 1, 50, 3000] + 7),
         case("as many rows as columns", points(3, 4, 4)),
         case("one column", points(4, 9, 1)),
         case("integer data", whole_points(5, 12, 3)),
@@ -166,3 +171,9 @@ def has_a_small_threshold(X: Array) -> Array:
 @exercise.mistake("A constant column kept its values. It should become zeros.")
 def keeps_constant_columns(X: Array) -> Array:
     return np.where(np.ptp(X, axis=0) > 0, (X - X.mean(axis=0)) / X.std(axis=0), X)
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array) -> Array:
+    X = X.astype(np.float32)
+    return np.where(np.ptp(X, axis=0) > 0, (X - X.mean(axis=0)) / X.std(axis=0), 0)

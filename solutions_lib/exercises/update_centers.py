@@ -4,7 +4,18 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.pictures import expected_beside_received
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import GIVEN_ASSIGN, Array, labels_using_all, points, whole_points
+from solutions_lib.inputs import (
+    FAR,
+    GIVEN_ASSIGN,
+    TINY,
+    Array,
+    far,
+    labels_using_all,
+    points,
+    sample,
+    whole_points,
+)
+from solutions_lib.sentences import IN_FLOAT32
 
 
 def update_centers(X: Array, labels: Array, centers: Array) -> Array:
@@ -53,12 +64,14 @@ exercise = Exercise(
             [[-5], [3], [8], [20]],
         ),
         case(
-            "tiny values, and a cluster whose only point is at the origin",
-            [[0, 0, 0], [1e-14, 2e-14, 4e-14], [2e-14, 2e-14, 0], [3e-14, 5e-14, 2e-14]],
+            "tiny values, an empty cluster, and one whose only point is at the origin",
+            [[0, 0, 0], [1e-24, 2e-24, 4e-24], [2e-24, 2e-24, 0], [3e-24, 5e-24, 2e-24]],
             [1, 0, 0, 0],
-            [[1e-14, 1e-14, 1e-14], [2e-14, 0, 3e-14]],
+            [[1e-24, 1e-24, 1e-24], [2e-24, 0, 3e-24], [-4e-24, 1e-24, 0]],
         ),
-        case("one cluster, far from the origin", [[9001.0], [9002], [9006]], [0, 0, 0], [[9000.0]]),
+        case("one cluster", [[1.0], [2], [6]], [0, 0, 0], [[0.0]]),
+        case("far from the origin", far(1.03, 2.53, 0.28), [0, 0, 2], far(0, 3.03, 1)),
+        with_empty("many points and clusters", sample(22, 13, 2), sample(23, 11, 2), []),
     ],
     cases=[
         case(
@@ -68,10 +81,10 @@ exercise = Exercise(
             points(2, 3, 2).round(1),
             secret=False,
         ),
-        with_empty("more clusters and more features", points(3, 40, 5), points(4, 7, 5), []),
+        with_empty("more clusters and more features", points(3, 14, 5), points(4, 7, 5), []),
         with_empty("one feature", points(5, 11, 1), points(6, 4, 1), []),
         with_empty("one cluster", points(7, 9, 3), points(8, 1, 3), []),
-        with_empty("integer points and centres", whole_points(9, 23, 4), whole_points(1, 3, 4), []),
+        with_empty("integer points and centres", whole_points(9, 11, 4), whole_points(1, 3, 4), []),
         with_empty("integer centres only", points(10, 13, 2), whole_points(11, 3, 2), []),
         case(
             "clusters of one point, and a cluster whose mean is the origin",
@@ -79,7 +92,7 @@ exercise = Exercise(
             [2, 0, 1, 0],
             [[1.0, 1], [4, 4], [-1, 2]],
         ),
-        with_empty("tiny values", points(12, 19, 2, 1e-7), points(13, 4, 2, 1e-7), []),
+        with_empty("tiny values", points(12, 9, 2, TINY), points(13, 4, 2, TINY), []),
         with_empty("the first cluster is empty", points(14, 10, 2), points(15, 3, 2), [0]),
         with_empty("the last cluster is empty", points(16, 12, 3), points(17, 4, 3), [3]),
         with_empty(
@@ -87,8 +100,8 @@ exercise = Exercise(
         ),
         with_empty(
             "an empty cluster far from the origin",
-            points(20, 31, 3, 50, 1e4),
-            points(21, 4, 3, 50, 1e4),
+            points(20, 7, 3, 50, FAR),
+            points(21, 4, 3, 50, FAR),
             [2],
         ),
     ],
@@ -235,3 +248,11 @@ def starts_from_zeros_like(X: Array, labels: Array, centers: Array) -> Array:
 def needs_two_points(X: Array, labels: Array, centers: Array) -> Array:
     groups = [X[labels == j] for j in range(len(centers))]
     return [rows.mean(axis=0) if len(rows) > 1 else centers[j] for j, rows in enumerate(groups)]
+
+
+@exercise.mistake(IN_FLOAT32)
+def in_float32(X: Array, labels: Array, centers: Array) -> Array:
+    moved = centers.astype(np.float32)
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
+    return moved

@@ -29,6 +29,7 @@ def gaussian_clouds(case: Case, expected: None, received: Any) -> None:
     if (clouds == clouds.round()).all():
         raise Complaint("whole", "Every coordinate is a whole number.")
     if size >= FEWEST_POINTS:
+        _require_unrounded(clouds)
         _require_fresh(noise)
         _require_centred(clouds, centers)
         _require_unit_spread(noise)
@@ -66,6 +67,12 @@ def _clouds(received: Any, k: int, size: int, d: int) -> np.ndarray:
             kind, f"Each label from 0 to {k - 1} should be given to {size} of the rows."
         )
     return X[labels.argsort(kind="stable")].reshape(k, size, d)
+
+
+def _require_unrounded(clouds: np.ndarray) -> None:
+    # Gaussian values look like this by chance less than once in 2**50, even at 10,000.
+    if (clouds == clouds.round(10)).all() or (clouds == clouds.astype(np.float32)).all():
+        raise Complaint("rounded", "Every coordinate has been rounded, or stored as float32.")
 
 
 def _require_fresh(noise: np.ndarray) -> None:

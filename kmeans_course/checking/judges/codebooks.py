@@ -6,11 +6,11 @@ import numpy as np
 
 from kmeans_course.checking.cases import Case, Complaint, by_properties
 from kmeans_course.checking.values import (
-    RELATIVE_TOLERANCE,
     alike,
     as_array,
     as_parts,
     require_close,
+    tolerance_for,
 )
 from kmeans_course.checking.wording import naming_parts
 
@@ -68,7 +68,7 @@ def _shaped(codebook: Any, case: Case, what: str) -> np.ndarray:
 
 def _positions(wanted: np.ndarray, rows: np.ndarray) -> list[int]:
     """Where each wanted row first stands in `rows`."""
-    equal = (np.abs(wanted[:, None] - rows) <= RELATIVE_TOLERANCE * np.abs(rows).max()).all(axis=2)
+    equal = (np.abs(wanted[:, None] - rows) <= tolerance_for(rows)).all(axis=2)
     if not (found := equal.any(axis=1)).all():
         raise Complaint("stranger", f"{wanted[~found][0].tolist()} is not a row of `data`.")
     return equal.argmax(axis=1).tolist()

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from kmeans_course.checking.cases import Case, Complaint, by_properties
+from kmeans_course.checking.cases import Case, Complaint
 from kmeans_course.checking.values import as_array, as_parts, is_pandas, require_close
 from kmeans_course.checking.wording import naming_parts
 
@@ -45,14 +43,3 @@ def same_clusters_and_profile(case: Case, expected: Any, received: Any) -> None:
             conclusive=True,
         )
     same_profile(case, expected_profile.rename(index=dict(renumbering)).sort_index(), profile)
-
-
-@naming_parts(*TABLE_PARTS)
-@by_properties
-def same_labels_each_time(case: Case, expected: None, received: list[Any]) -> None:
-    """Repeated calls give the same labels, and use all k of them."""
-    first, *later = (as_array(as_parts(result, 2)[0], what="`labels`") for result in received)
-    if len(np.unique(first)) != case.args["k"]:
-        raise Complaint("labels", f"There should be {case.args['k']} clusters.")
-    if not all(np.array_equal(first, labels) for labels in later):
-        raise Complaint("unrepeatable", "Two calls with the same table gave different labels.")

@@ -7,10 +7,13 @@ import numpy as np
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.values import as_array, require_close
 
-# Far from the origin, the expanded form puts a point 1e-8 from itself, and the root makes it 1e-4.
-TOLERANCE = 1e-3
+# The expanded form of a distance puts a point about 1e-8 of its coordinates away from itself,
+# so the tolerance grows with the data's distance from the origin, between these two.
+FINEST, COARSEST = 1e-5, 1e-3
 
 
 def same_scores(case: Case, expected: Any, received: Any) -> None:
-    if not np.allclose(as_array(received, expected.shape), expected, rtol=0, atol=TOLERANCE):
+    X = case.args["X"]
+    tolerance = np.clip(FINEST * np.abs(X).max() / np.ptp(X), FINEST, COARSEST)
+    if not np.allclose(as_array(received, expected.shape), expected, rtol=0, atol=tolerance):
         require_close(expected, received)

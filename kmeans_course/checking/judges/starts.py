@@ -43,7 +43,9 @@ def uniform_rows(case: Case, expected: None, received: list[Any]) -> None:
 
 
 def _as_centers(draw: Any, shape: tuple[int, int]) -> np.ndarray:
-    if as_array(draw).shape == shape[:1]:
+    if (centers := as_array(draw)).shape == shape:
+        return centers
+    if centers.shape == shape[:1]:
         raise Complaint("flat", f"The result has shape {shape[:1]}, and should have shape {shape}.")
     return as_array(draw, shape)
 

@@ -1,0 +1,10 @@
+"""What to say of the mistakes that many exercises share."""
+
+IN_FLOAT32 = (
+    "Your result has lost digits, as it does in float32. That type keeps about seven, too few far "
+    "from the origin, and the square of a tiny value is 0 in it. Use `float`, which is float64."
+)
+ZERO_AS_UNSET = (
+    "When the smallest value so far is exactly 0, a larger one replaces it. `if not best` is true "
+    "for 0 as well as for None: test `best is None`, or start from `np.inf`."
+)
