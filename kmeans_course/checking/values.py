@@ -15,6 +15,7 @@ RANGE_TOLERANCE = 1e-3
 # Stored examples keep ten digits.
 FINEST_TOLERANCE = 1e-9
 ZERO_TOLERANCE = 1e-9
+_AS_THEY_ARE = (str, bool, np.bool_, np.number)
 
 
 def is_pandas(value: Any) -> bool:
@@ -24,8 +25,10 @@ def is_pandas(value: Any) -> bool:
 
 def plain(value: Any) -> Any:
     """A copy made of built-in, NumPy and pandas types. Anything else becomes its description."""
-    if value is None or isinstance(value, str | bool | np.bool_ | np.number):
+    if value is None or type(value) in (int, float) or isinstance(value, _AS_THEY_ARE):
         return value
+    if type(value) is np.ndarray and value.dtype != object:
+        return value.copy()
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, numbers.Real):
@@ -48,11 +51,11 @@ def identical(first: Any, second: Any) -> bool:
     """Whether two plain values are the same to the last bit."""
     if type(first) is not type(second):
         return False
-    if is_pandas(first):
-        return bool(first.equals(second))
     if isinstance(first, np.ndarray | np.generic):
         same_layout = (first.shape, first.dtype) == (second.shape, second.dtype)
         return same_layout and first.tobytes() == second.tobytes()
+    if is_pandas(first):
+        return bool(first.equals(second))
     if isinstance(first, list | tuple):
         return len(first) == len(second) and all(map(identical, first, second))
     if isinstance(first, dict):
@@ -103,11 +106,13 @@ def require_close(expected: Any, received: Any, what: str = "The result") -> Non
     """Integers must be exact; other numbers get a tolerance that scales with `expected`."""
     wanted = as_array(expected)
     found = as_array(received, wanted.shape, what)
-    if (found == wanted).all():
+    if found.tobytes() == wanted.tobytes():
         return
-    tolerance = (
-        ZERO_TOLERANCE if np.asarray(expected).dtype.kind in "biu" else tolerance_for(wanted)
-    )
+    if np.asarray(expected).dtype.kind in "biu":
+        # A large count that is held in a float can be off in its last bit.
+        tolerance = ZERO_TOLERANCE + 2 * np.spacing(np.abs(wanted))
+    else:
+        tolerance = tolerance_for(wanted)
     if np.isclose(found, wanted, rtol=0, atol=tolerance, equal_nan=True).all():
         return
     if np.isnan(found).any():

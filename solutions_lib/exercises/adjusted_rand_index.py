@@ -50,7 +50,7 @@ exercise = Exercise(
         case("one cluster against two", [0, 0, 0, 0], [0, 0, 1, 1]),
         case("both put everything in one cluster", [0, 0, 0], [1, 1, 1]),
         case("both put every point on its own", [0, 1, 2], [2, 0, 1]),
-        case("many points and clusters", labels_using_all(4, 24, 12), labels_using_all(5, 24, 3)),
+        case("many points and clusters", np.arange(24) % 12, labels_using_all(5, 24, 3)),
     ],
     cases=[
         case("eight points", [0, 1, 1, 0, 2, 2, 1, 0], [1, 0, 0, 1, 1, 2, 0, 2], 2, secret=False),

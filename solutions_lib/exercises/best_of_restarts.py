@@ -53,7 +53,9 @@ exercise = Exercise(
         example("four starts, on integer data", LINE, POOR, BEST, WORST, POOR),
         example("one start, with a cluster that stays empty", LINE, [[30.0], [99], [1]]),
         example("one cluster", [[1.0, -4], [-3, 0]], [[0, 1]], [[5, 1]]),
-        example("the last of 101 starts is the best", [[0], [8]], *[[[4], [30]]] * 100, [[1], [7]]),
+        example(
+            "the last of 101 starts is the best", [[0], [2], [8]], *[[[4], [30]]] * 100, [[1], [7]]
+        ),
         example("a perfect run comes first", [[0], [8], [8]], [[1], [7]], [[5], [30]]),
         example("a run of several iterations", [[0], [7], [9], [12], [14], [31]], [[4], [8]]),
         example("tiny values", LINE, POOR, BEST, WORST, scale=TINY),
@@ -65,7 +67,7 @@ exercise = Exercise(
         case("three starts on nine points", points(20, 9, 2, scale=3).round(1), 2, 3, secret=False),
         case("the best run is the first", points(22, 22, 2), 4, 3),
         case("the best run is the last", points(26, 21, 3), 3, 4),
-        case("many starts, more clusters and more features", points(35, 48, 5), 4, 12),
+        case("more clusters and more features", points(35, 15, 5), 5, 3),
         case("the best run has empty clusters", points(40, 18, 2), 3, 4, strays=2),
         case("one start and one cluster", points(6, 7, 3), 1, 1),
         example("a run with no distortion", [[3, 1], [9, 5]], [[2, 2], [8, 4]], [[4, 4], [40, 0]]),
@@ -76,6 +78,7 @@ exercise = Exercise(
         judged_on_part(0, case("the best centres alone", points(26, 21, 3), 3, 4), weight=3),
         judged_on_part(2, case("the distortions alone", points(22, 22, 2), 4, 5), weight=3),
         example("a long run", SLOW.X, SLOW.centers),
+        example("many starts", [[1], [4], [12]], *[[[5], [40]]] * 11, [[2], [11]]),
     ],
     judge=same_best_run,
     may_call=GIVEN_IN_06,

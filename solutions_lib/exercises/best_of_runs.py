@@ -76,7 +76,7 @@ exercise = Exercise(
         perfect_first("the first run has an error of 0", [[-3], [8]]),
         scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
         scripted("the last of twelve runs is the best", TRIO, *[[0, 1]] * 11, [0, 2]),
-        scripted("more than a hundred runs", np.array([[5.0]]), *[[0]] * 101),
+        scripted("more than a hundred runs", np.array([[5.0]]), *[[0]] * 102),
         unscripted(
             "two centroids, drawn by your codebook_initialization",
             table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),

@@ -60,6 +60,7 @@ exercise = Exercise(
         *map(of_scene, VISIBLE_TABLES[2:]),
         of_scene(VISIBLE_FARTHER),
         case("row 1 is halfway, so either label is right", table([[0], [3], [7]]), [[1], [5]]),
+        case("more than 256 centroids", table([[256]]), np.arange(257)[:, None]),
     ],
     cases=[
         *map(of_scene, HIDDEN_TABLES),

@@ -44,6 +44,7 @@ exercise = Exercise(
             [3, 1, 0, 2, 1],
         ),
         case("many points, clusters and features", sample(9, 13, 12), 11),
+        example("one point", [[3.0, -1]], [0]),
     ],
     cases=[
         case("seven points in the plane", points(1, 7, 2).round(1), 3, secret=False),

@@ -62,7 +62,8 @@ exercise = Exercise(
         case(
             "a constant column, a tiny one, and an index with repeats",
             as_table(
-                np.insert(RANGE_MISLEADS * [1, 1, 1.23e-14], 3, 5, axis=1), [4, 0, 4, 1, 9, 2, 1]
+                np.insert(RANGE_MISLEADS * [1, 1, 1.2345678e-14], 3, 5, axis=1),
+                [4, 0, 4, 1, 9, 2, 1],
             ),
             2,
         ),
@@ -74,7 +75,7 @@ exercise = Exercise(
         case("nine rows in three groups", as_table(grouped(1, 9, 2, 3).round(1)), 3, secret=False),
         case(
             "columns in very different units",
-            as_table(np.column_stack([grouped(4, 30, 3, 2) / 1e12, points(3, 30, 1, 500)])),
+            as_table(np.column_stack([grouped(4, 30, 3, 2) / 1e14, points(3, 30, 1, 500)])),
             2,
             weight=3,
         ),

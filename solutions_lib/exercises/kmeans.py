@@ -64,6 +64,7 @@ exercise = Exercise(
         case("a long run, ended by the default max_iter of 100", CRAWL.X, CRAWL.centers),
         case("a long run, with a max_iter above 100", CRAWL.X, CRAWL.centers, max_iter=150),
         case("many clusters", sample(11, 13, 1), sample(11, 11, 1) + 0.013),
+        case("one point", [[3.0, -1]], [[9.0, 9], [2, 0]]),
     ],
     # Half the cases leave the history aside, so that a fault there does not cost everything.
     cases=[

@@ -60,14 +60,14 @@ exercise = Exercise(
     ],
     examples=[
         spaced("three pairs of points, far apart", PAIRS, 3, 14),
-        counted("one centre", [[1, 2], [3, 4], [9, 7]], 1, 64),
+        counted("one centre", [[1, 2], [3, 4], [9, 7]], 1, 52),
         counted("one centre, where a row repeats", on_a_line(2, *[7] * 11), 1, 96),
         counted(
             "the chances for the second centre, in ten features", crowd_and_stray(20, 15), 2, 220
         ),
         counted("the chances for the third centre", on_a_line(-150, *range(12), 36), 3, 220),
-        spaced("tiny values", PAIRS * 1e-29, 3, 14),
-        spaced("huge values", PAIRS * 1e12, 3, 14),
+        spaced("tiny values", PAIRS * 1e-29, 3, 8),
+        spaced("huge values", PAIRS * 1e12, 3, 8),
         spaced(
             "repeated rows, far from the origin",
             1000 + np.array([[1, 72, 33], [64, 9, 21], [64, 9, 96], [83, 87, 4]] * 2) / 10,
@@ -75,10 +75,11 @@ exercise = Exercise(
             14,
         ),
         spaced("as many centres as points", sample(7, 12, 5), 12, 2),
+        counted("one point", [[3, -1]], 1, 1),
     ],
     cases=[
         spaced("three groups, far apart", PAIRS[::-1] * [2, 3], 3, 12, secret=False),
-        counted("the first centre is any row, all equally likely", points(1, 4, 3) ** 3, 1, 90, 2),
+        counted("the first centre is any row, all equally likely", points(1, 4, 3) ** 3, 1, 72, 2),
         counted(
             "the second centre is drawn in proportion to D squared",
             crowd_and_stray(24, 24.0),

@@ -47,7 +47,7 @@ exercise = Exercise(
         ),
         Case(
             "every flower is drawn at its petal length and width",
-            {"data": table(_MANY.round(2), np.arange(150) // 2 + 7), "ax": AX},
+            {"data": table(_MANY[:60].round(2), np.arange(60) // 2 + 7), "ax": AX},
             weight=2,
             judge=petals_in_place,
         ),

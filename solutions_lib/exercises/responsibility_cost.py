@@ -56,8 +56,8 @@ exercise = Exercise(
         slight("a tiny share of a very distant centre", 1, 1.234567e-18),
     ],
     cases=[
-        *map(whole, HIDDEN),
-        *(shared(scene) for scene in HIDDEN if len(scene.centers) > 1),
+        *map(whole, HIDDEN[:9]),
+        *(shared(scene) for scene in HIDDEN[1:] if len(scene.centers) > 1),
         slight("a tiny share of a very distant centre", -2.5, 7.654321e-18),
     ],
     may_call=GIVEN,

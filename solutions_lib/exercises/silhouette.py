@@ -62,7 +62,7 @@ exercise = Exercise(
             [[0], [2], [5], [7], [-9], [12]],
             [0, 0, 1, 1, 2, 2],
         ),
-        example("tiny values", [[0.0], [1e-24], [4e-24], [6e-24]], [0, 0, 1, 1]),
+        example("tiny values", [[0.0], [1e-24], [4e-24], [6e-24], [7e-24]], [0, 0, 1, 1, 0]),
         example("huge values", [[0.0], [1e12], [4e12], [6e12]], [0, 0, 1, 1]),
         example(
             "three features, far from the origin",

@@ -38,6 +38,7 @@ exercise = Exercise(
             "many rows and columns, one of them all zeros",
             np.insert(sample(11, 12, 10), 3, 0, axis=1),
         ),
+        case("one row", [[3.0, -1]]),
     ],
     cases=[
         case("five rows", points(1, 5, 2).round(1), secret=False),

@@ -72,6 +72,7 @@ exercise = Exercise(
         case("one cluster", [[1.0], [2], [6]], [0, 0, 0], [[0.0]]),
         case("far from the origin", far(1.03, 2.53, 0.28), [0, 0, 2], far(0, 3.03, 1)),
         with_empty("many points and clusters", sample(22, 13, 2), sample(23, 11, 2), []),
+        case("one point", [[3.0, -1]], [1], [[0.0, 2], [5, 5]]),
     ],
     cases=[
         case(

@@ -88,7 +88,7 @@ def _gaps(X: np.ndarray) -> np.ndarray:
     from scipy.spatial.distance import cdist
 
     gaps = cdist(X, X)
-    return gaps / gaps.max()
+    return gaps / (gaps.max() or 1)
 
 
 def _rows_drawn(case: Case, received: list[Any]) -> tuple[np.ndarray, np.ndarray]:
