@@ -37,13 +37,14 @@ def test_losing_the_sign_fails_the_check(name):
     assert try_examples(name, lambda X, *args: reference(abs(X), *args)).state == WRONG
 
 
-@pytest.mark.parametrize("cap", [10, 25, 50])
+@pytest.mark.parametrize("cap", [10, 25, 55, 100])
 def test_a_cap_on_the_iris_loop_is_named(cap):
     def capped(data, centroids):
         centroids, _, errors, _ = kmeans_algorithm(data, centroids)
         return centroids, centroids_assignment(data, centroids), errors[:cap], len(errors[:cap])
 
     assert "no cap" in try_examples("kmeans_algorithm", capped).sentence
+    assert find_loss(catalogue.find("kmeans_algorithm"), capped, {}) is not None
 
 
 @pytest.mark.parametrize(

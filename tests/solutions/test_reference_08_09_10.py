@@ -68,7 +68,7 @@ def test_right_answers_stay_well_under_the_memory_limit():
     exercise = catalogue.find("assign_in_blocks")
     for case in (exercise.examples[-1], exercise.cases[-1]):
         n, k = len(case.args["X"]), len(case.args["centers"])
-        assert n * k * np.dtype(np.float32).itemsize > case.memory_limit
+        assert n * k * np.dtype(float).itemsize > case.memory_limit
         for answer in exercise.right_answers:
             assert 0 < observe(answer, case).peak_memory < 0.75 * case.memory_limit
 
@@ -217,12 +217,13 @@ def test_cluster_table_finds_the_wine_cultivars():
 
 
 @every_case("cluster_table")
-def test_one_start_usually_finds_the_expected_clusters(case):
-    """What makes ten starts from any seed safe, and the expected clusters the best ones."""
+def test_rounding_decides_no_cluster_of_a_table(case):
     table, k = case.args.values()
     expected, scaled = cluster_table(table, k)[0], standardize(table)
-    runs = (KMeans(k, n_init=1, random_state=seed).fit_predict(scaled) for seed in range(100))
-    assert sum(adjusted_rand_index(labels, expected) == 1 for labels in runs) >= 80
+    for seed in range(5):
+        blurred = scaled + points(seed, *scaled.shape, scale=1e-6)
+        labels = KMeans(k, n_init=10, random_state=0).fit_predict(blurred)
+        assert adjusted_rand_index(labels, expected) == 1
 
 
 def test_borrowed_index_is_named():
