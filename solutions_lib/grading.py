@@ -140,24 +140,26 @@ def _is_right(exercise: Exercise, answer: Function, replace: Replacements) -> bo
 
 def _try_all(exercise: Exercise, answer: Function, replace: Replacements) -> MarksLost | None:
     # The time that `check` allows, which is many times what any right answer needs.
-    visible = _try(exercise.visible, answer, replace, watch=True, seconds=TIMEOUT_SECONDS)
+    visible = _try(exercise.visible[:1], answer, replace, watch=True, seconds=TIMEOUT_SECONDS)
     if forbidden_call_sentence(visible[0], exercise.may_call):
         return MarksLost(0, NO_LIBRARIES, "", partial(_demonstrate, exercise, visible[0], replace))
+    try:
+        hidden = _try(exercise.hidden, answer, replace)
+        failed = [finding for finding in hidden if finding.complaint]
+        # The cases catch all that the examples do, so the other examples only serve to explain.
+        if not failed and not visible[0].complaint:
+            return None
+        visible += _try(exercise.visible[1:], answer, replace, seconds=TIMEOUT_SECONDS)
+    except TimedOut:
+        if visible[0].complaint or not _was_right_elsewhere(answer):
+            raise
+        return MarksLost(None, "`check` called it right, but here it had to be stopped.")
     if all("NotImplementedError" in finding.outcome.error for finding in visible):
         return MarksLost(0, _NOT_ATTEMPTED)
     if _was_right_elsewhere(answer) and any("AttributeError" in f.outcome.error for f in visible):
         return MarksLost(None, "`check` called it right, but here it misses part of a library.")
-    visible_share = min(map(_credit, visible))
-    try:
-        hidden = _try(exercise.hidden, answer, replace)
-    except TimedOut:
-        if visible_share < 1:
-            raise
-        return MarksLost(None, "It is right on the examples, but was stopped on the hidden cases.")
-    failed = [finding for finding in hidden if finding.complaint]
-    if visible_share == 1 and not failed:
-        return None
 
+    visible_share = min(map(_credit, visible))
     weights = [finding.example.case.weight for finding in hidden]
     earned = sum(weight * _credit(finding) for weight, finding in zip(weights, hidden, strict=True))
     credit = VISIBLE_SHARE * visible_share + (1 - VISIBLE_SHARE) * earned / sum(weights)
