@@ -45,7 +45,7 @@ exercise = Exercise(
             "ten clusters, integer points far from the origin, four features",
             [[9000 + i, 9005 + i * i % 7, i, 1] for i in range(11)],
             [*range(10), 0],
-            [[9000.5 + 1.5 * j, 9002, j, 2] for j in range(10)],
+            [[9000.5 + 1.5 * j, 9002, j, 9003] for j in range(10)],
         ),
         case(
             "one cluster, tiny values",
