@@ -7,7 +7,7 @@ c.CourseDirectory.course_id = "kmeans"
 # What one submission may use. docs/confinement.md explains each limit.
 c.Limits.cell_seconds = 10
 c.Limits.notebook_seconds = 20
-c.Limits.test_seconds = 10
+c.Limits.test_seconds = 20
 c.Limits.total_seconds = 400
 c.Limits.wall_clock_factor = 30
 c.Limits.memory_mb = 1024
@@ -35,6 +35,7 @@ import numpy as np
 import scipy.cluster.vq
 from sklearn.cluster import KMeans
 from kmeans_course import datasets, given, photos, plots, samples, tables
+from kmeans_course.checking.axes import prepare_axes
 from kmeans_course.figures import choosing_k, compression, flowers, real_data, starts
 
 iris, species = datasets.iris()
@@ -43,6 +44,7 @@ given.update_centers(iris, species, model.cluster_centers_)
 plots.show_clusters(iris, species, model.cluster_centers_, alt="")
 iris.plot.scatter(0, 1, c=species)
 print(iris.drop_duplicates().sample(3).groupby(np.arange(3)).mean())
+prepare_axes(8)
 """
 
 # Stock nbgrader's commands and Formgrader's buttons hand their work to the same grader.

@@ -1,7 +1,7 @@
 """Generated classes in scratch course folders, and commands timed in them."""
 
-import functools
 import json
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -11,8 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import nbformat
 import psutil
-from nbclient import NotebookClient
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from nbformat.v4 import new_output
+from threadpoolctl import threadpool_limits
+from traitlets.config import Config
 
 from kmeans_grader.authoring.sample_class import answered
 from kmeans_grader.course.folder import Course
@@ -25,6 +30,13 @@ ENVIRONMENT = {
     **os.environ,
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
 }
+ENDLESS = """def kmeans(X, centers, max_iter=100):
+    labels = None
+    while True:
+        previous, labels = labels, assign_clusters(X, centers)
+        centers = update_centers(X, labels, centers)
+        if previous is labels:
+            return centers, labels, [labels]"""
 
 
 @dataclass
@@ -39,7 +51,7 @@ def use_two_cores() -> None:
 
 
 def timed(folder: Path, *command: str, watch_memory: bool = False) -> Cost:
-    """Memory is the proportional set size of all processes, so shared pages count once."""
+    """Time a command. Memory is the proportional set size, so shared pages count once."""
     started, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with psutil.Popen(command, cwd=folder, env=ENVIRONMENT, **quiet) as process:
@@ -57,35 +69,65 @@ def timed(folder: Path, *command: str, watch_memory: bool = False) -> Cost:
     return Cost(time.perf_counter() - started, peak / 1e6)
 
 
-@functools.cache
-def saved_outputs(name: str) -> list[list[dict]]:
-    """What a student who ran the notebook would have saved in it, figures included."""
-    notebook = COURSE.assignment(name).masters[0].worked_solutions()
-    NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute()
-    return [cell.get("outputs") for cell in notebook.cells]
-
-
-def hand_in(folder: Path, name: str, numbers: range) -> None:
+def hand_in(folder: Path, name: str, numbers: range, endless: int = 0) -> None:
+    """Write unrun submissions. The first `endless` of them have a `kmeans` that never stops."""
     assignment = COURSE.assignment(name)
     for number in numbers:
         notebook = answered(assignment.masters[0], assignment, number)
-        for cell, outputs in zip(notebook.cells, saved_outputs(name), strict=True):
-            if outputs:
-                cell.outputs = outputs
+        for cell in notebook.cells:
+            if number < endless and cell.id == "kmeans":
+                cell.source = ENDLESS
         path = folder / "submitted" / f"student_{number:04}" / name / f"{name}.ipynb"
         write_atomically(path, json.dumps(notebook, indent=1))
 
 
-def new_class(folder: Path, names: list[str], students: int, *, stock: bool = False) -> Path:
-    """Released and handed in. `stock` is nbgrader with its default settings."""
-    folder.mkdir()
-    settings = "" if stock else (REPOSITORY / "nbgrader_config.py").read_text()
-    (folder / "nbgrader_config.py").write_text(settings)
-    for name in names:
-        shutil.copytree(REPOSITORY / "source" / name, folder / "source" / name)
-        hand_in(folder, name, range(students))
-    if not stock:
-        for package in ("kmeans_course", "solutions_lib"):
-            shutil.copytree(REPOSITORY / package, folder / package)
-    timed(folder, "nbgrader", "generate_assignment", "*")
+def run_all(folder: Path) -> None:
+    """Give each submission the outputs that its student would have saved after Run All."""
+    # Loaded once, for every forked process.
+    import matplotlib.pyplot as plt
+    import sklearn.cluster  # noqa: F401
+
+    plt.switch_backend("agg")
+    threadpool_limits(1)
+    with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+        pool.map(_run_all, sorted(folder.glob("submitted/*/*/*.ipynb")), chunksize=1)
+
+
+def _run_all(path: Path) -> None:
+    notebook = nbformat.read(path, 4)
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for count, cell in enumerate(cells, start=1):
+        with capture_output() as captured:
+            error = shell.run_cell(cell.source).error_in_exec
+        printed = [new_output("stream", text=captured.stdout)] if captured.stdout else []
+        shown = [new_output("display_data", o.data, metadata=o.metadata) for o in captured.outputs]
+        failed = [new_output("error", ename=type(error).__name__)] if error else []
+        cell.update(execution_count=count, outputs=printed + shown + failed)
+        # Its student would have pressed Stop here.
+        if cell.source == ENDLESS:
+            break
+    nbformat.write(notebook, path)
+
+
+def new_class(folder: Path, name: str, students: int, endless: int = 0, run: bool = True) -> Path:
+    """Return a course folder in which one assignment has been released and handed in."""
+    shutil.copytree(REPOSITORY / "source" / name, folder / "source" / name)
+    for package in ("kmeans_course", "solutions_lib"):
+        shutil.copytree(REPOSITORY / package, folder / package)
+    shutil.copy(REPOSITORY / "nbgrader_config.py", folder)
+    timed(folder, "kmeans-course", "release")
+    hand_in(folder, name, range(students), endless)
+    if run:
+        run_all(folder)
     return folder
+
+
+def for_stock(folder: Path) -> Path:
+    """Return a copy of an ungraded class, under nbgrader's default settings."""
+    stock = folder.with_name(f"{folder.name}-stock")
+    for step in ("source", "submitted"):
+        shutil.copytree(folder / step, stock / step)
+    (stock / "nbgrader_config.py").touch()
+    timed(stock, "nbgrader", "generate_assignment", "*")
+    return stock

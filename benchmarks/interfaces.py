@@ -70,7 +70,7 @@ def loaders(scratch: Path) -> None:
 
 
 def commands(scratch: Path, students: int) -> None:
-    folder = new_class(scratch / str(students), [IRIS], students)
+    folder = new_class(scratch / str(students), IRIS, students, run=False)
     notebooks = sorted(folder.glob("submitted/*/*/*.ipynb"))
     large = nbformat.read(notebooks[0], 4)
     large.cells[-1].outputs = [nbformat.v4.new_output("stream", text="x" * 20_000_000)]

@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import gc
 import importlib
 import os
 import sys
@@ -122,6 +123,8 @@ def main() -> None:
     if options.command != "lab":
         # jsonschema's optional checker of web addresses: unused here, and half of the start-up.
         sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+        # Most objects here live to the end, so looking for garbage often is time lost.
+        gc.set_threshold(50_000)
     try:
         command = importlib.import_module(f"kmeans_grader.commands.{options.command}")
         status = command.run(options) or 0

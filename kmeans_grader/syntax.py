@@ -122,6 +122,7 @@ def words_in_magics(source: str) -> set[str]:
     return {word for line in _MAGIC_LINE.finditer(source) for word in re.findall(r"\w+", line[0])}
 
 
+@functools.lru_cache(maxsize=1024)
 def called_by_functions(source: str) -> set[str]:
     """The names that are called inside a cell's functions and classes."""
     definitions = [node for node in statements(source) or [] if isinstance(node, DEFINITIONS)]
@@ -129,6 +130,7 @@ def called_by_functions(source: str) -> set[str]:
     return {call.func.id for call in calls if isinstance(call.func, ast.Name)}
 
 
+@functools.lru_cache(maxsize=1024)
 def functions(source: str) -> dict[str, ast.stmt]:
     """The functions that a cell defines with `def` or by naming a lambda."""
     found: dict[str, ast.stmt] = {}

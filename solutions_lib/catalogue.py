@@ -6,11 +6,11 @@ import inspect
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from kmeans_course.checking.calling import observe
 from kmeans_course.checking.cases import Case, Function, Judge, Outcome
-from kmeans_course.checking.diagnosis import Example, KnownMistake, assess
+from kmeans_course.checking.diagnosis import Example, KnownMistake, Symptom, assess
 from kmeans_course.checking.storage import VisibleCheck
 from kmeans_course.checking.values import same_values
 from solutions_lib import exercises
@@ -55,27 +55,20 @@ class Exercise:
 
     @cached_property
     def hidden(self) -> list[Example]:
-        """Secret cases come last, so that nothing shown can repeat their data."""
+        """The cases, with the secret ones last."""
         ordered = sorted(self.cases, key=lambda case: case.secret)
         return [self._with_expectation(case) for case in ordered]
 
-    @cached_property
     def known_mistakes(self) -> list[KnownMistake]:
+        """Return the mistakes. Their symptoms are worked out as they are read, and read once."""
         return [
-            KnownMistake(
-                sentence,
-                [
-                    assess(example, observe(answer, example.case)).symptom
-                    for example in self.visible
-                ],
-            )
+            KnownMistake(sentence, map(partial(_symptom, answer), self.visible))
             for sentence, answer in self.mistakes.items()
         ]
 
     def visible_check(self) -> VisibleCheck:
-        return VisibleCheck(
-            self.hints, self.may_call, self.picture, self.visible, self.known_mistakes
-        )
+        mistakes = [replace(one, symptoms=list(one.symptoms)) for one in self.known_mistakes()]
+        return VisibleCheck(self.hints, self.may_call, self.picture, self.visible, mistakes)
 
     def as_student_code(self, answer: Function) -> str:
         """A listed answer as it would stand in a notebook."""
@@ -98,6 +91,16 @@ class Exercise:
             raise RuntimeError(f"The reference {self.name} fails '{case.name}': {outcome.message}")
         value = outcome.value if example.has_expected_value else None
         return replace(example, expected=Outcome(value, calls=outcome.calls))
+
+
+@cache
+def _symptom(answer: Function, example: Example) -> Symptom | None:
+    return assess(example, observe(answer, example.case)).symptom
+
+
+def twinned(*examples: Case) -> list[Case]:
+    """Mark examples as ones that the hidden cases repeat. `tools/mutate.py` tests the claim."""
+    return [replace(example, has_twin=True) for example in examples]
 
 
 @cache

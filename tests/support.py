@@ -201,6 +201,10 @@ def question(grade_id, text):
     return _graded(new_markdown_cell(text), grade_id, locked=True)
 
 
+def task(grade_id, text):
+    return _graded(new_markdown_cell(text), grade_id, task=True, locked=True, points=1)
+
+
 def written(grade_id, model_answer, points=2):
     return _graded(
         new_markdown_cell(model_answer), grade_id, grade=True, solution=True, points=points

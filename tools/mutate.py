@@ -3,8 +3,9 @@
     python tools/mutate.py [exercise ...]
 
 A survivor earns full marks: either it is still right, or a case is missing. A surprise passes
-`check` and loses marks: an example is missing. Run `kmeans-course release` first, since `check`
-reads what it stores. The limits on time and memory need Linux.
+`check` and loses marks: an example is missing. A slip fails `check` and earns full marks: an
+example has no twin after all. Run `kmeans-course release` first, since `check` reads what it
+stores. The limits on time and memory need Linux.
 """
 
 import ast
@@ -30,6 +31,7 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.grading import find_loss
 
 CAUGHT, STOPPED, SURVIVOR, SURPRISE = "caught", "stopped", "survivor", "surprise"
+SLIP = "slip"
 CPU_SECONDS = 2.0
 SPARE_BYTES = 2**30
 
@@ -96,15 +98,17 @@ def fate(exercise: Exercise, source: str, seconds: float = CPU_SECONDS) -> str:
     answer = define(exercise, source)
     try:
         with limits(seconds):
-            if try_examples(exercise.name, answer).state != RIGHT:
-                return CAUGHT
+            is_called_right = try_examples(exercise.name, answer).state == RIGHT
     except OutOfTime:
         return STOPPED
     try:
         with limits(CPU_SECONDS + seconds):
-            return SURPRISE if find_loss(exercise, answer, {}) else SURVIVOR
+            loses = find_loss(exercise, answer, {}) is not None
     except OutOfTime:
-        return SURPRISE
+        loses = True
+    if is_called_right:
+        return SURPRISE if loses else SURVIVOR
+    return CAUGHT if loses else SLIP
 
 
 @contextmanager
@@ -233,12 +237,12 @@ def main(names: list[str]) -> int:
         fates: Counter[str] = Counter()
         for mutant in mutants(exercise):
             fates[found := fate(exercise, mutant.source)] += 1
-            if found in (SURVIVOR, SURPRISE):
+            if found in (SURVIVOR, SURPRISE, SLIP):
                 print(f"{found} of {exercise.name}\n{mutant.change()}\n")
         print(f"{exercise.name}: {fates.total()} mutants, {dict(fates)}\n", flush=True)
         total += fates
     print(f"In all: {total.total()} mutants, {dict(total)}")
-    return bool(total[SURPRISE])
+    return bool(total[SURPRISE] or total[SLIP])
 
 
 if __name__ == "__main__":

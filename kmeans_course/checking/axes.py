@@ -3,7 +3,7 @@
 import functools
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 # A colour that changes the background by less than this, on a scale of 0 to 1, is not seen.
 FAINTEST = 0.02
 NO_COLOR = (0.0, 0.0, 0.0, 0.0)
+_ready: list[Any] = []
 
 
 class _Marks(NamedTuple):
@@ -24,21 +25,48 @@ class _Marks(NamedTuple):
     edges: Any
 
 
+def prepare_axes(count: int) -> None:
+    """Make empty axes ahead of need. The grader does so once, and every submission gets a copy."""
+    import matplotlib.pyplot as plt
+    from matplotlib._pylab_helpers import Gcf
+
+    for _ in range(count):
+        _ready.append(plt.figure().add_subplot())
+        # Out of pyplot's sight, but not closed.
+        Gcf.figs.popitem()
+
+
 @contextmanager
 def spare_axes() -> Iterator[Any]:
     """Empty axes that pyplot knows of, but that are not its current ones."""
     import matplotlib.pyplot as plt
+    from matplotlib._pylab_helpers import Gcf
 
     already_open, show = set(plt.get_fignums()), plt.show
-    ax = plt.figure().add_subplot()
-    plt.figure()
-    plt.show = lambda *args, **kwargs: None
-    try:
-        yield ax
-    finally:
-        plt.show = show
-        for number in set(plt.get_fignums()) - already_open:
-            plt.close(number)
+    # In the usual style, whatever other cells have chosen.
+    changed = _usual_settings()
+    with plt.rc_context(changed) if changed else nullcontext():
+        ax: Any = _ready.pop() if _ready else plt.figure().add_subplot()
+        Gcf.set_active(ax.figure.canvas.manager)
+        plt.figure()
+        plt.show = lambda *args, **kwargs: None
+        try:
+            yield ax
+        finally:
+            plt.show = show
+            for number in set(plt.get_fignums()) - already_open:
+                plt.close(number)
+
+
+def _usual_settings() -> dict[Any, Any]:
+    """Return matplotlib's defaults for the style settings that have been changed."""
+    from matplotlib import rcParams, rcParamsDefault
+
+    return {
+        key: usual
+        for key, usual in dict.items(rcParamsDefault)
+        if key not in ("backend", "interactive") and dict.get(rcParams, key) != usual
+    }
 
 
 def describe_axes(ax: Any) -> dict[str, Any]:

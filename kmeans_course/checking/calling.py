@@ -1,15 +1,17 @@
 """Calling an answer on one case. In grading, this runs inside the student's confined process."""
 
 import copy
+import functools
 import gc
 import inspect
 import io
+import pickle
 import sys
 import traceback
 import tracemalloc
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -22,18 +24,22 @@ from kmeans_course.checking.values import identical, plain
 
 TEXT_LIMIT = 600
 # One replay of a small draw can match by luck, wherever its randomness came from.
-MOST_REPLAYS = 32
+MOST_REPLAYS = 8
 _NEEDED_TO_CALL = ("args", "repeats", "seed", "script", "memory_limit")
 
 
 def observe(answer: Function, case: Case, *, watch: bool = False) -> Outcome:
     """Call `answer` on `case`. With `watch`, note the library code that it calls."""
-    return Outcome(**observe_each(answer, [call_settings(case)], watch, {})[0])
+    return Outcome(**run_case(answer, call_settings(case), watch))
 
 
-def call_settings(case: Case) -> dict[str, Any]:
-    """Return the part of a case that is needed to make its call, as plain data."""
-    return {key: value for key, value in vars(case).items() if key in _NEEDED_TO_CALL and value}
+@functools.lru_cache(maxsize=1024)
+def call_settings(case: Case) -> bytes:
+    """Return the part of a case that is needed to make its call.
+
+    A pickle is quick, and safe in this direction: from the grader to the student's process.
+    """
+    return pickle.dumps({key: getattr(case, key) for key in _NEEDED_TO_CALL})
 
 
 def namespace_of(answer: Function) -> dict[str, Any]:
@@ -57,28 +63,15 @@ def names_used(answer: Function) -> list[str]:
     return [name for name, value in namespace.items() if callable(value) and id(value) in seen]
 
 
-def observe_each(
-    answer: Function, settings: list[dict[str, Any]], watch: bool, replace: Replacements
-) -> list[dict[str, Any]]:
-    """Return the fields of each call's `Outcome`, with the functions in `replace` swapped.
-
-    Only the first call is watched.
-    """
-    cases = [Case("", **one) for one in settings]
-    with ExitStack() as stack:
-        # An answer is judged under the usual settings, whatever other cells have chosen.
-        stack.enter_context(np.errstate(all="ignore"))
-        if any(case.takes(AX) for case in cases):
-            import matplotlib.style
-
-            stack.enter_context(matplotlib.style.context("default"))
-        return [
-            _observe(answer, case, watch and not number, replace)
-            for number, case in enumerate(cases)
-        ]
-
-
-def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -> dict[str, Any]:
+def run_case(
+    answer: Function,
+    settings: bytes,
+    watch: bool = False,
+    replace: Replacements | None = None,
+    quick: Sequence[str] = (),
+) -> dict[str, Any]:
+    """Return the fields of the call's `Outcome`. `substituting` explains the last two arguments."""
+    case = Case("", **pickle.loads(settings))
     namespace = namespace_of(answer)
     seen: dict[str, Any] = {"library_calls": [], "calls": dict.fromkeys(case.script, 0)}
     printed = io.StringIO()
@@ -86,16 +79,18 @@ def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -
         stack.enter_context(redirect_stdout(printed))
         stack.enter_context(redirect_stderr(io.StringIO()))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        stack.enter_context(substituting(answer, namespace, replace, case.script, seen["calls"]))
+        # An answer is judged under the usual settings, whatever other cells have chosen.
+        stack.enter_context(np.errstate(all="ignore"))
+        swaps = replace or {}, quick, case.script, seen["calls"]
+        stack.enter_context(substituting(answer, namespace, *swaps))
         ax = stack.enter_context(spare_axes()) if case.takes(AX) else None
 
         def call(seed: int, watch: bool = False) -> Any:
             args = {name: _fresh(value, seed, ax) for name, value in case.args.items()}
-            with ExitStack() as instruments:
-                if case.memory_limit is not None:
-                    instruments.enter_context(_measuring_memory(seen))
-                if watch:
-                    instruments.enter_context(watching(namespace, seen["library_calls"]))
+            with (
+                nullcontext() if case.memory_limit is None else _measuring_memory(seen),
+                watching(namespace, seen["library_calls"]) if watch else nullcontext(),
+            ):
                 result = answer(*args.values())
             if changed := [name for name in args if _differs(case.args[name], args[name])]:
                 seen["changed"] = changed
@@ -114,13 +109,15 @@ def _observe(answer: Function, case: Case, watch: bool, replace: Replacements) -
             seen["error"] = [base.__name__ for base in type(error).__mro__]
             seen["message"] = str(error)[:TEXT_LIMIT]
             seen["line"] = _own_line(error, namespace)
-    return {**seen, "printed": printed.getvalue()[:TEXT_LIMIT]}
+    seen["printed"] = printed.getvalue()[:TEXT_LIMIT]
+    return {key: part for key, part in seen.items() if key in ("value", "repeatable") or part}
 
 
 def _fresh(value: Any, seed: int, ax: Any) -> Any:
     if isinstance(value, str) and value in (RNG, AX):
         return np.random.default_rng(seed) if value == RNG else ax
-    return copy.deepcopy(value)
+    is_numbers = type(value) is np.ndarray and value.dtype != object
+    return value.copy("K") if is_numbers else copy.deepcopy(value)
 
 
 def _differs(original: Any, passed: Any) -> bool:

@@ -47,6 +47,10 @@ class Case:
     script: dict[str, list[Any]] = field(default_factory=dict)
     # The most bytes that the answer may have allocated at once.
     memory_limit: int | None = None
+    # A call is stopped after this long: many times what the slowest right answer needs.
+    seconds: float = 5
+    # A slow example that hidden cases repeat on other data. Grading runs it only to explain a loss.
+    has_twin: bool = False
 
     def takes(self, placeholder: str) -> bool:
         return any(isinstance(value, str) and value == placeholder for value in self.args.values())

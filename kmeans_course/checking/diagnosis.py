@@ -1,6 +1,6 @@
 """Deciding whether an outcome is right, and which known mistake a wrong one shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,7 +50,7 @@ class Symptom:
 class KnownMistake:
     sentence: str
     # One per visible example; None where the mistake does no harm.
-    symptoms: list[Symptom | None]
+    symptoms: Iterable[Symptom | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +141,8 @@ def diagnose(
     failed = [index for index, symptom in enumerate(symptoms) if symptom]
     best: tuple[int, str | None, int] = (0, None, failed[0])
     for mistake in mistakes:
-        harmed = [(index, known) for index, known in enumerate(mistake.symptoms) if known]
-        shared = [index for index, known in harmed if known.matches(symptoms[index])]
-        if shared and _fits(mistake, symptoms, shared) and len(shared) > best[0]:
+        shared = _shared_symptoms(mistake, symptoms)
+        if len(shared) > best[0]:
             best = (len(shared), mistake.sentence, shared[0])
     finding = findings[best[2]]
     return best[1] or _general_sentence(finding), finding
@@ -161,14 +160,16 @@ def _general_sentence(finding: Finding) -> str | None:
     return None
 
 
-def _fits(mistake: KnownMistake, symptoms: list[Symptom | None], shared: list[int]) -> bool:
-    """A wrong sentence misleads more than none, so the evidence has to point one way."""
+def _shared_symptoms(mistake: KnownMistake, symptoms: list[Symptom | None]) -> list[int]:
+    """Return the examples that both fail alike; none, if any other speaks against the mistake."""
+    shared = []
     for index, (known, seen) in enumerate(zip(mistake.symptoms, symptoms, strict=True)):
-        if index in shared or (known is None and seen is None):
-            continue
         if known is None or seen is None:
-            return False
+            if known is not seen:
+                return []
+        elif known.matches(seen):
+            shared.append(index)
         # Two spellings of one mistake may crash with different words.
-        if "error" not in (known.kind, seen.kind):
-            return False
-    return True
+        elif "error" not in (known.kind, seen.kind):
+            return []
+    return shared

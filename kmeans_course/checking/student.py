@@ -16,7 +16,6 @@ from kmeans_course.checking.diagnosis import Finding, assess, diagnose, forbidde
 from kmeans_course.checking.timeout import time_limit
 from kmeans_course.checking.wording import explain, wrap
 
-TIMEOUT_SECONDS = 5
 RIGHT, WRONG, BLANK = "right", "not right yet", "not attempted"
 
 _hints_shown: Counter[str] = Counter()
@@ -107,18 +106,19 @@ def try_examples(name: str, answer: Function) -> Verdict:
     if _is_stub(answer):
         return Verdict(BLANK)
     findings: list[Finding] = []
-    try:
-        with time_limit(TIMEOUT_SECONDS):
-            for example in visible.examples:
-                findings.append(assess(example, observe(answer, example.case, watch=not findings)))
-                if sentence := forbidden_call_sentence(findings[-1], visible.may_call):
-                    return Verdict(WRONG, sentence)
-    except TimeoutError:
-        return Verdict(
-            WRONG,
-            f"Your function was still running after {TIMEOUT_SECONDS} seconds on a tiny "
-            f"example ({example.case.name}). Look for a loop that never ends.",
-        )
+    for example in visible.examples:
+        try:
+            with time_limit(example.case.seconds):
+                outcome = observe(answer, example.case, watch=not findings)
+        except TimeoutError:
+            return Verdict(
+                WRONG,
+                f"Your function was still running after {example.case.seconds:g} seconds on a tiny "
+                f"example ({example.case.name}). Look for a loop that never ends.",
+            )
+        findings.append(assess(example, outcome))
+        if sentence := forbidden_call_sentence(findings[-1], visible.may_call):
+            return Verdict(WRONG, sentence)
     if not any(finding.complaint for finding in findings):
         return Verdict(RIGHT)
     return Verdict(WRONG, *diagnose(findings, visible.mistakes))

@@ -3,7 +3,7 @@
 import copy
 import inspect
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from types import FunctionType
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 
 from kmeans_course.checking.cases import Function
 from kmeans_course.checking.values import is_pandas
+from kmeans_course.equivalents import EQUIVALENTS
 
 # Each is called with the names of the student's own parameters, then the arguments.
 # None stands for a function that does nothing.
@@ -23,10 +24,17 @@ def substituting(
     answer: Function,
     namespace: dict[str, Any],
     replace: Replacements,
+    quick: Sequence[str],
     script: dict[str, list[Any]],
     calls: dict[str, int],
 ) -> Iterator[None]:
+    """Swap helpers: for those in `replace`, for `quick` equivalents, or for a `script`."""
     substitutes = {name: _replacement(new, namespace.get(name)) for name, new in replace.items()}
+    for name in quick:
+        own = _own(namespace.get(name), namespace)
+        # With more parameters, it may do more than the exercise asks.
+        if own and own.__code__.co_argcount == EQUIVALENTS[name].__code__.co_argcount:
+            substitutes[name] = _hastened(EQUIVALENTS[name], substitutes.get(name) or _twin(own))
     for name, results in script.items():
         own = None if name in replace else _own(namespace.get(name), namespace)
         substitutes[name] = _scripted(name, results, calls, own and _twin(own))
@@ -53,17 +61,29 @@ def _twin(function: FunctionType) -> Function:
 
 
 def _replacement(new: Function | None, old: Any) -> Function:
-    """Defined in this package, so that what it calls is not a forbidden call by the student."""
+    """Return a caller of `new`. It is defined here, so its calls do not count as the student's."""
     parameters: tuple[str, ...] = ()
     with suppress(TypeError, ValueError):
         parameters = tuple(inspect.signature(old).parameters)
     return lambda *args, **kwargs: None if new is None else new(parameters, *args, **kwargs)
 
 
+def _hastened(equivalent: Function, usual: Function) -> Function:
+    """Return a function that leaves to `usual` any call that `equivalent` does not take."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not kwargs:
+            with suppress(Exception):
+                return equivalent(*args)
+        return usual(*args, **kwargs)
+
+    return call
+
+
 def _scripted(
     name: str, script: list[Any], calls: dict[str, int], own: Function | None
 ) -> Function:
-    """Where the student's `own` function returns a table, its caller may count on getting one."""
+    """Return a function that gives the script's results in turn; as tables, if `own` does so."""
     results = itertools.cycle(script)
     usual: Any = None
 

@@ -146,6 +146,7 @@ def _array_lines(array: np.ndarray, decimals: int) -> list[str]:
     tiny = array.dtype.kind == "f" and not (np.abs(array) >= 0.01).any()
     most_values = 0 if array.ndim > 1 and len(array) > MOST_ROWS else MOST_VALUES
     options: dict[str, Any] = {"threshold": most_values, "edgeitems": END_ROWS}
+    array = array.astype(float) if array.dtype.kind == "f" else array
     text = np.array2string(array, precision=decimals, suppress_small=not tiny, **options)
     return [line for line in text.splitlines() if line]
 

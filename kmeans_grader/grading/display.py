@@ -1,15 +1,23 @@
 """Giving outputs to the cells that were left out while the answers were tested."""
 
+from kmeans_grader.course.testplan import Test
 from kmeans_grader.grading.dependencies import usage, with_dependencies
 from kmeans_grader.grading.execution import Execution
+from kmeans_grader.store.records import Mark
 from kmeans_grader.submission.repair import Cell
 
 
-def cells_to_run(execution: Execution, wrong: set[str], stopped: set[str]) -> list[Cell]:
-    """Return the deferred cells that must be run to be shown. The others get their outputs here.
-
-    `wrong` and `stopped` name the answers that lost marks, and those that had to be stopped.
-    """
+def cells_to_run(execution: Execution, marks: dict[Test, Mark]) -> list[Cell]:
+    """Return the deferred cells that must be run to be shown. The others get their outputs here."""
+    stopped: set[str] = set()
+    # Answers whose failure the student's own file does not show, so its outputs are not theirs.
+    doubtful: set[str] = set()
+    for test, mark in marks.items():
+        cell = execution.cell_of[test.slot]
+        if cell in execution.causes:
+            stopped.update(test.fetched)
+        elif mark.points is None or _words(mark.diagnosis) not in _words(cell.saved.text):
+            doubtful.update(test.fetched)
     to_run = []
     for cell in execution.deferred:
         if cell.is_test:
@@ -19,11 +27,15 @@ def cells_to_run(execution: Execution, wrong: set[str], stopped: set[str]) -> li
         if endless := used & stopped:
             text = f"Not run, because `{min(endless)}` had to be stopped.\n"
             execution.outputs[cell] = [{"name": "stderr", "text": text}]
-        elif not used & wrong and _is_saved_up_to_date(cell, behind):
+        elif not used & doubtful and _is_saved_up_to_date(cell, behind):
             execution.outputs[cell] = execution.within_limit(cell.saved.outputs)
         else:
             to_run.append(cell)
     return to_run
+
+
+def _words(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def _is_saved_up_to_date(cell: Cell, behind: list[Cell]) -> bool:

@@ -75,17 +75,12 @@ def _show_results(
 
     Return what each failed test does on its visible part, or on an example of its own.
     """
-    wrong = {name for test in lost for name in test.fetched}
-    stopped = {
-        name for test in lost if execution.cell_of[test.slot] in execution.causes
-        for name in test.fetched
-    }  # fmt: skip
     failed = {
         test: execution.cell_of[test.slot]
         for test in lost
         if marks[test].diagnosis == FAILED and test not in execution.plan.inside
     }
-    wanted = display.cells_to_run(execution, wrong, stopped)
+    wanted = display.cells_to_run(execution, marks)
     wanted += [cell for cell in failed.values() if cell not in execution.outputs]
     execution.start_afresh(wanted)
     if wanted:

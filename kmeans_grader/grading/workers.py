@@ -1,5 +1,6 @@
 """Marking many submissions on all cores."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -65,6 +66,7 @@ def marking(
 
 
 def _prepare_worker() -> None:
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_grader, daemon=True).start()
 

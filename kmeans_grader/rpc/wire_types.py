@@ -4,6 +4,7 @@ import collections
 import datetime
 import decimal
 import fractions
+import functools
 import math
 import re
 from collections.abc import Callable, ItemsView, KeysView, ValuesView
@@ -103,7 +104,22 @@ def _build_table(columns: Any, index: Any, names: Any) -> Any:
     return table
 
 
-def _build_index(column: tuple[Any, Any], name: Any) -> Any:
+def _index_parts(index: Any) -> tuple[Any, ...]:
+    # The names of columns cross with every table, and pandas is slow to build an index of text.
+    if len(index) < 100 and str(index.dtype) == "str" and not index.hasnans:
+        return index.tolist(), index.name
+    return _column_parts(index), index.name
+
+
+@functools.lru_cache(maxsize=64)
+def _index_of_names(*names: str) -> Any:
+    require(all(type(name) is str and len(name) < 10**6 for name in names), "an index")
+    return pd.Index(names, dtype="str")
+
+
+def _build_index(column: Any, name: Any) -> Any:
+    if type(column) is list:
+        return _index_of_names(*column).copy(name, deep=True)
     values = _build_column(*column)
     return pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
 
@@ -162,7 +178,7 @@ RECORDS = {
         lambda v: ([v.get_level_values(level) for level in range(v.nlevels)],),
         _build_multi_index,
     ),
-    "index": _Record(pd.Index, lambda v: (_column_parts(v), v.name), _build_index),
+    "index": _Record(pd.Index, _index_parts, _build_index),
     "pandas array": _Record(
         pd.api.extensions.ExtensionArray, lambda v: _column_parts(pd.Series(v)), _build_column
     ),

@@ -47,7 +47,6 @@ class ForkServer:
         self.size = psutil.Process().memory_info()
         # The collector would otherwise touch, and so copy, every page in every child.
         gc.freeze()
-        gc.set_threshold(50_000)
 
     def _prepare(self) -> None:
         plan = self.plan
@@ -162,6 +161,7 @@ class ForkServer:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)
     forkserver = ForkServer(json.loads(sys.argv[1]))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:

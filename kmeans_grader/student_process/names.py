@@ -9,7 +9,9 @@ from typing import Any
 
 from kmeans_grader import syntax
 
-_BUILT_IN = {name: value for name, value in vars(builtins).items() if callable(value)}
+_BUILT_IN = {
+    name: value for name, value in vars(builtins).items() if callable(value) and name[0] != "_"
+}
 
 
 class Names:

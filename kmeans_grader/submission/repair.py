@@ -4,7 +4,7 @@ import ast
 import dataclasses
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from kmeans_grader import syntax
@@ -244,9 +244,12 @@ def _is_working_code(cell: Cell) -> bool:
 
 def _same_code(first: ast.AST, second: ast.AST | None) -> bool:
     try:
-        return second is not None and ast.dump(first) == ast.dump(second)
+        return second is not None and _dump(first) == _dump(second)
     except RecursionError:
         return False
+
+
+_dump = lru_cache(maxsize=1024)(ast.dump)
 
 
 def _cells(count: int) -> str:

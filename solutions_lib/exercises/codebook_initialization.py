@@ -7,7 +7,7 @@ from kmeans_course.checking.judges.codebooks import (
     every_observation_drawn,
     not_all_equal,
 )
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.inputs import FAR, TINY, Array, far, points
 from solutions_lib.scenes import table
 
@@ -51,11 +51,13 @@ exercise = Exercise(
             4,
             FOUR_OF_FIVE,
         ),
-        varied(
-            "integer data in which one observation is repeated",
-            table([[5, 1]] * 6 + [[2, 7], [8, 3], [9, 9]]),
-            3,
-            THREE_OF_FOUR,
+        *twinned(
+            varied(
+                "integer data in which one observation is repeated",
+                table([[5, 1]] * 6 + [[2, 7], [8, 3], [9, 9]]),
+                3,
+                THREE_OF_FOUR,
+            ),
         ),
         valid("one centroid, and an index that repeats", table([[-4.0], [-6], [-9]], [7, 7, 7]), 1),
         valid("tiny values, each one twice", table([[j * TINY] for j in range(1, 7)] * 2), 6, 6),

@@ -3,7 +3,7 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from kmeans_course.given import assign_clusters, fit_kmeans
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.distortion import distortion
 from solutions_lib.inputs import TINY, Array, points, sample, whole_points
 
@@ -29,8 +29,10 @@ exercise = Exercise(
     ],
     examples=[
         case("five points in the plane", [[0.0, 0], [0, 2], [8, 0], [8, 3], [8, 9]], [1, 2, 3]),
-        case("integer data, and `ks` in no order", [[0], [1], [7], [20]], [4, 2]),
-        case("tiny values, and one k", [[1e-24, 0, 0], [-3e-24, 0, 4e-24]], [1]),
+        *twinned(
+            case("integer data, and `ks` in no order", [[0], [1], [7], [20]], [4, 2]),
+            case("tiny values, and one k", [[1e-24, 0, 0], [-3e-24, 0, 4e-24]], [1]),
+        ),
         case("many points, far from the origin", 1e4 + sample(9, 12, 2) / 2, [1]),
     ],
     cases=[

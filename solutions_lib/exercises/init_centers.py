@@ -3,7 +3,7 @@ import pandas as pd
 
 from kmeans_course.checking.cases import RNG, Case
 from kmeans_course.checking.judges.starts import uniform_rows
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, points, whole_points
 
 
@@ -33,10 +33,17 @@ exercise = Exercise(
     ],
     examples=[
         case("two rows out of four", [[0.5, 1, 2], [1, 0, 3], [2, 3, 1], [40, 70, 90]], 2, 120),
-        case("as many centres as points", [[1e-24, 5e-24], [2e-24, 3e-24], [6e-24, 4e-24]], 3, 12),
-        case("integers; three rows are equal", [[9001], [9001], [9001], [9004], [9009]], 2, 64),
-        case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 54),
-        case("twelve rows out of twenty-four", np.arange(24.0)[:, None], 12, 34),
+        *twinned(
+            case(
+                "as many centres as points",
+                [[1e-24, 5e-24], [2e-24, 3e-24], [6e-24, 4e-24]],
+                3,
+                12,
+            ),
+            case("integers; three rows are equal", [[9001], [9001], [9001], [9004], [9009]], 2, 64),
+            case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 54),
+            case("twelve rows out of twenty-four", np.arange(24.0)[:, None], 12, 34),
+        ),
         too_many("more centres than points", np.array([[1.0], [2]])),
     ],
     cases=[

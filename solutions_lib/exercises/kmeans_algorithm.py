@@ -6,7 +6,7 @@ import numpy as np
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.codebooks import same_run
 from kmeans_course.checking.values import as_parts
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.centroids_assignment import centroids_assignment
 from solutions_lib.exercises.centroids_update import centroids_update
 from solutions_lib.exercises.quantification_error import quantification_error
@@ -52,14 +52,16 @@ exercise = Exercise(
         "`len(E_iter) >= 2`, and the previous error is then `E_iter[-2]`.",
     ],
     examples=[
-        *map(case, VISIBLE),
+        *twinned(*map(case, VISIBLE[:-1])),
+        case(VISIBLE[-1]),
         case(on_a_line("E falls by 0.26%, then by 0.08%", [0, 3, 4, 7, 12, 400, 600], [0, 3, 500])),
         case(on_a_line("E falls by just over 0.1% of its new value", [-100, 100], [3.163])),
         case(on_a_line("E falls by just under 0.1%", [-100, 100], [3.16])),
         case(on_a_line("E is 0 at once", [2.0, 7, 2], [7.0, 2])),
         case(on_a_line("E reaches 0", [2.0, 7, 2], [9.0, 1])),
         case(on_a_line("an odd index", [1.0, 8, 2, 11], [3.0, 7]), index=[7, 7, 0, 3]),
-        case(CRAWL),
+        # Loops over `iloc` need 2.4 s for this.
+        replace(case(CRAWL), seconds=15),
     ],
     cases=[
         *map(case, HIDDEN[:2]),

@@ -6,7 +6,7 @@ import numpy as np
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.values import alike, require_close
 from kmeans_course.given import assign_clusters, update_centers
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.cost import GIVEN, cost
 from solutions_lib.exercises.nearest_cost import nearest_cost
 from solutions_lib.exercises.responsibilities import responsibilities
@@ -62,7 +62,8 @@ exercise = Exercise(
         case(VISIBLE[0]),
         capped("stopped by max_iter", VISIBLE[0], 2),
         capped("a single iteration", VISIBLE[0], 1),
-        *map(case, VISIBLE[1:]),
+        *twinned(*map(case, VISIBLE[1:-1])),
+        case(VISIBLE[-1]),
         capped("a long run, with a max_iter above 100", CRAWL, 150),
         case(replace(CRAWL, name="a long run, ended by the default max_iter of 100")),
     ],

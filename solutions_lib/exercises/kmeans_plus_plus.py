@@ -4,7 +4,7 @@ import pandas as pd
 from kmeans_course.checking.cases import RNG, Case
 from kmeans_course.checking.judges.spaced_starts import one_per_group, right_chances
 from kmeans_course.given import assign_clusters, init_centers
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.drop_empty_clusters import GIVEN_IN_06
 from solutions_lib.inputs import TINY, Array, points, sample, whole_points
 
@@ -60,19 +60,23 @@ exercise = Exercise(
     ],
     examples=[
         spaced("three pairs of points, far apart", PAIRS, 3, 14),
-        counted("one centre", [[1, 2], [3, 4], [9, 7]], 1, 52),
-        counted("one centre, where a row repeats", on_a_line(2, *[7] * 11), 1, 96),
+        *twinned(
+            counted("one centre", [[1, 2], [3, 4], [9, 7]], 1, 52),
+            counted("one centre, where a row repeats", on_a_line(2, *[7] * 11), 1, 96),
+        ),
         counted(
             "the chances for the second centre, in ten features", crowd_and_stray(20, 15), 2, 220
         ),
-        counted("the chances for the third centre", on_a_line(-150, *range(12), 36), 3, 220),
-        spaced("tiny values", PAIRS * 1e-29, 3, 8),
-        spaced("huge values", PAIRS * 1e12, 3, 8),
-        spaced(
-            "repeated rows, far from the origin",
-            1000 + np.array([[1, 72, 33], [64, 9, 21], [64, 9, 96], [83, 87, 4]] * 2) / 10,
-            4,
-            14,
+        *twinned(
+            counted("the chances for the third centre", on_a_line(-150, *range(12), 36), 3, 220),
+            spaced("tiny values", PAIRS * 1e-29, 3, 8),
+            spaced("huge values", PAIRS * 1e12, 3, 8),
+            spaced(
+                "repeated rows, far from the origin",
+                1000 + np.array([[1, 72, 33], [64, 9, 21], [64, 9, 96], [83, 87, 4]] * 2) / 10,
+                4,
+                14,
+            ),
         ),
         spaced("as many centres as points", sample(7, 12, 5), 12, 2),
         counted("one point", [[3, -1]], 1, 1),

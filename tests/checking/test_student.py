@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from kmeans_course.checking import storage, student
+from kmeans_course.checking.timeout import time_limit
 from tests.support import REPOSITORY, Notebook
 
 DISTANCES = "def squared_distances(X, centers):\n    return ((X[:, None] - centers) ** 2).sum(2)"
@@ -83,7 +84,7 @@ def test_check_says_how_an_answer_stands(run, case):
 
 
 def test_an_endless_loop_is_stopped(run, monkeypatch):
-    monkeypatch.setattr(student, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(student, "time_limit", lambda seconds: time_limit(seconds / 25))
     said = run(
         "def squared_distances(X, centers):\n    while True: pass", "check(squared_distances)"
     )
