@@ -1,68 +1,79 @@
 """Grading beside stock nbgrader, in one run on two cores. docs/performance.md has the results."""
 
 import argparse
+import shutil
 import tempfile
 from pathlib import Path
 
-from classroom import COURSE, hand_in, new_class, timed, use_two_cores
+from classroom import COURSE, for_stock, hand_in, new_class, timed, use_two_cores
 
-IRIS = "05_iris"
-
-
-def stock(folder: Path, name: str, *options: str) -> float:
-    steps = ("autograde", "generate_feedback")
-    return sum(timed(folder, "nbgrader", step, name, *options).seconds for step in steps)
+IRIS, LOOP, CLASS = "05_iris", "03_full_loop", 100
 
 
-def ours(folder: Path, *options: str) -> float:
-    return timed(folder, "kmeans-course", "grade", *options).seconds
+def ours(folder: Path) -> float:
+    return timed(folder, "kmeans-course", "grade").seconds
 
 
-def compare(label: str, our_seconds: float, stock_seconds: float) -> None:
-    ratio = stock_seconds / our_seconds
-    print(f"{label}: {our_seconds:.1f} s, stock {stock_seconds:.1f} s, ratio {ratio:.1f}")
+def stock(folder: Path, sample: int = CLASS) -> float:
+    """Time stock nbgrader on a copy of a class, or on its first `sample` scaled up to 100."""
+    copy, steps = for_stock(folder), ("autograde", "generate_feedback")
+    for student in sorted(copy.glob("submitted/*"))[sample:]:
+        shutil.rmtree(student)
+    seconds = sum(timed(copy, "nbgrader", step, "*").seconds for step in steps)
+    if sample == CLASS:
+        return seconds
+    # Run again, the commands skip every submission, which leaves the time that they take to start.
+    start = sum(timed(copy, "nbgrader", step, "*").seconds for step in steps)
+    return start + (seconds - start) * CLASS / sample
 
 
-def class_of_100(scratch: Path) -> None:
-    compare(
-        "class of 100",
-        ours(new_class(scratch / "ours", [IRIS], 100)),
-        stock(new_class(scratch / "stock", [IRIS], 100, stock=True), IRIS),
-    )
+def compare(label: str, folder: Path, sample: int = CLASS) -> None:
+    theirs, own = stock(folder, sample), ours(folder)
+    print(f"{label}: {own:.1f} s, stock {theirs:.1f} s, ratio {theirs / own:.1f}", flush=True)
 
 
-def reruns(scratch: Path) -> None:
-    folder = new_class(scratch / "ours", [IRIS], 300)
+def iris(scratch: Path, sample: int) -> None:
+    compare(IRIS, new_class(scratch / "run", IRIS, CLASS), sample)
+    unrun = new_class(scratch / "unrun", IRIS, CLASS, run=False)
+    print(f"{IRIS}, handed in with no outputs: {ours(unrun):.1f} s", flush=True)
+
+
+def endless(scratch: Path, sample: int) -> None:
+    # Never a sample: the five loops are not typical of the class.
+    compare(f"{LOOP}, five endless", new_class(scratch / "class", LOOP, CLASS, endless=5))
+
+
+def others(scratch: Path, sample: int) -> None:
+    for name in COURSE.assignment_names():
+        if name != IRIS:
+            compare(name, new_class(scratch / name, name, CLASS), sample)
+
+
+def reruns(scratch: Path, sample: int) -> None:
+    folder = new_class(scratch / "class", IRIS, CLASS, run=False)
     first, again = ours(folder), ours(folder)
-    print(f"class of 300: {first:.1f} s, unchanged {again:.1f} s, ratio {first / again:.1f}")
-    hand_in(folder, IRIS, range(300, 301))
-    alone = new_class(scratch / "stock", [IRIS], 0, stock=True)
-    hand_in(alone, IRIS, range(300, 301))
-    compare("one late submission", ours(folder), stock(alone, IRIS))
+    print(f"first run: {first:.1f} s, unchanged {again:.1f} s, ratio {first / again:.1f}")
+    hand_in(folder, IRIS, range(CLASS, CLASS + 1))
+    alone = new_class(scratch / "alone", IRIS, 0)
+    hand_in(alone, IRIS, range(CLASS, CLASS + 1))
+    print(f"one late submission: {ours(folder):.1f} s, stock {stock(alone):.1f} s", flush=True)
 
 
-def scaling(scratch: Path) -> None:
+def scaling(scratch: Path, sample: int) -> None:
     for size in (100, 1000):
-        folder = new_class(scratch / str(size), [IRIS], size)
+        folder = new_class(scratch / str(size), "02_assignment", size, run=False)
         cost = timed(folder, "kmeans-course", "grade", watch_memory=True)
         print(f"class of {size}: {cost.seconds / size:.3f} s each, peak {cost.peak_mb:.0f} MB")
 
 
-def all_assignments(scratch: Path) -> None:
-    names = COURSE.assignment_names()
-    compare(
-        f"{len(names)} assignments, class of 20",
-        ours(new_class(scratch / "ours", names, 20)),
-        stock(new_class(scratch / "stock", names, 20, stock=True), "*"),
-    )
-
-
-MEASURES = {one.__name__: one for one in (class_of_100, reruns, scaling, all_assignments)}
+MEASURES = {one.__name__: one for one in (iris, endless, others, reruns, scaling)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; default: all")
+    parser.add_argument("--sample", type=int, default=CLASS, help="how many stock nbgrader grades")
+    options = parser.parse_args()
     use_two_cores()
-    for measure in parser.parse_args().measures or MEASURES:
+    for measure in options.measures or MEASURES:
         with tempfile.TemporaryDirectory() as scratch:
-            MEASURES[measure](Path(scratch))
+            MEASURES[measure](Path(scratch), options.sample)

@@ -67,8 +67,10 @@ def find_loss(
     loss = _try_all(exercise, answer, first)
     # A later try that never ends takes nothing away.
     with suppress(Stopped):
-        for other, probes in ((Helpers(wrong | used, quick), None), (Helpers(wrong), 1)):
-            matters = other.replaced - quick != wrong - quick or other.quick != quick
+        for matters, other, probes in (
+            (used - wrong, Helpers(frozenset(helpers), quick), None),
+            (quick - wrong, Helpers(wrong), 1),
+        ):
             if loss and matters and _passes_any(loss.failed[:probes], answer, other):
                 second = _try_all(exercise, answer, other)
                 loss = second if _worth(second) > _worth(loss) else loss

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from kmeans_course.checking.calling import call_settings, run_case
 from kmeans_course.checking.cases import AX, Function, Outcome
@@ -29,9 +29,15 @@ def try_on(example: Example, answer: Function, helpers: Helpers, watch: bool = F
 
 def beside(answer: Function, helper: Function, *args: Any, seconds: float | None = None) -> Any:
     """Return `helper(answer, *args)`, run in the process where the answer lives."""
-    if isinstance(answer, Answer):
-        return answer.apply_remotely(helper, *args, seconds=seconds)
+    if _is_remote(answer):
+        return cast(Answer, answer).apply_remotely(helper, *args, seconds=seconds)
     return helper(answer, *args)
+
+
+@functools.lru_cache(maxsize=1)
+def _is_remote(answer: Function) -> bool:
+    # Asked once for all of an answer's cases, since checking a protocol is slow.
+    return isinstance(answer, Answer)
 
 
 @functools.cache

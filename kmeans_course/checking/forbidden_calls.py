@@ -75,8 +75,10 @@ def watching(namespace: dict[str, Any], entered: list[str]) -> Iterator[None]:
                 # Showing a figure does no exercise's work, but computing for one may.
                 if value is None and entered and entered[-1].startswith(_FIGURES):
                     entered[-1] = "kmeans_course.plots.show"
-        elif event == "c_call" and _is_watched(getattr(value, "__module__", None)):
-            entered.append(f"{value.__module__}.{value.__name__}")
+        elif event == "c_call":
+            # Libraries make nearly all such calls, and never to a watched package.
+            if frame.f_globals is namespace and _is_watched(getattr(value, "__module__", None)):
+                entered.append(f"{value.__module__}.{value.__name__}")
         elif event != "call":
             return
         elif frame.f_globals is namespace:

@@ -9,28 +9,23 @@ from kmeans_grader.submission.repair import Cell
 
 def cells_to_run(execution: Execution, marks: dict[Test, Mark]) -> list[Cell]:
     """Return the deferred cells that must be run to be shown. The others get their outputs here."""
-    stopped: set[str] = set()
+    execution.pass_over_endless()
     # Answers whose failure the student's own file does not show, so its outputs are not theirs.
-    doubtful: set[str] = set()
-    for test, mark in marks.items():
-        cell = execution.cell_of[test.slot]
-        if cell in execution.causes:
-            stopped.update(test.fetched)
-        elif mark.points is None or _words(mark.diagnosis) not in _words(cell.saved.text):
-            doubtful.update(test.fetched)
+    doubtful = {
+        name
+        for test, mark in marks.items()
+        if _words(mark.diagnosis) not in _words(execution.cell_of[test.slot].saved.text)
+        for name in test.fetched
+    }
     to_run = []
     for cell in execution.deferred:
-        if cell.is_test:
-            continue
-        behind = with_dependencies([cell], execution.cells)
-        used = set().union(*(usage(other.source).sets for other in behind))
-        if endless := used & stopped:
-            text = f"Not run, because `{min(endless)}` had to be stopped.\n"
-            execution.outputs[cell] = [{"name": "stderr", "text": text}]
-        elif not used & doubtful and _is_saved_up_to_date(cell, behind):
-            execution.outputs[cell] = execution.within_limit(cell.saved.outputs)
-        else:
-            to_run.append(cell)
+        if not (cell.is_test or cell in execution.outputs):
+            behind = with_dependencies([cell], execution.cells)
+            is_doubtful = any(usage(other.source).sets & doubtful for other in behind)
+            if not is_doubtful and _is_saved_up_to_date(cell, behind):
+                execution.outputs[cell] = execution.within_limit(cell.saved.outputs)
+            else:
+                to_run.append(cell)
     return to_run
 
 

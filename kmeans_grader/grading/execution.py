@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from kmeans_grader import syntax
-from kmeans_grader.contract import Stopped
+from kmeans_grader.contract import Stopped, TimedOut
 from kmeans_grader.course.testplan import Plan
 from kmeans_grader.errors import Held
-from kmeans_grader.grading.dependencies import only_shows_results, with_dependencies
+from kmeans_grader.grading.dependencies import only_shows_results, usage, with_dependencies
 from kmeans_grader.rpc.proxy import UNREADABLE
 from kmeans_grader.rpc.steps import Extent, Step
 from kmeans_grader.sandbox.launcher import Launcher
@@ -59,6 +59,8 @@ class Execution:
         self.causes: dict[Cell, str] = {}
         self.limits_reached: set[str] = set()
         self.rewrites_given_files = False
+        # Answers that have had to be stopped. No deferred cell waits for them again.
+        self.endless: set[str] = set()
 
     def __enter__(self) -> "Execution":
         return self
@@ -96,6 +98,15 @@ class Execution:
         self.session()
         self.start_afresh()
 
+    def pass_over_endless(self) -> None:
+        """Skip the deferred cells that rely on an endless answer, and say so in their output."""
+        for cell in self.deferred if self.endless else []:
+            behind = with_dependencies([cell], self.cells)
+            if names := self.endless & {n for other in behind for n in usage(other.source).sets}:
+                self._skipped.add(cell)
+                text = f"Not run, because `{min(names)}` had to be stopped.\n"
+                self.outputs.setdefault(cell, [{"name": "stderr", "text": text}])
+
     def give_up(self, cell: Cell, cause: str) -> None:
         """Never run this cell again."""
         self.causes.setdefault(cell, cause)
@@ -120,6 +131,7 @@ class Execution:
         return cell.slot is not None and cell not in self.deferred
 
     def _run_cells(self, session: Session) -> bool:
+        self.pass_over_endless()
         cells = [cell for cell in self.cells if cell not in self._skipped or cell.is_test]
         steps = [tuple(self._step(cell)) for cell in cells]
         names = self.plan.answers, self.plan.values, list(self._given_files)
@@ -139,6 +151,8 @@ class Execution:
             except Stopped as stop:
                 spent = session.meter.charged - before
                 self._seconds_in_dead_cells += spent
+                if cell in self.deferred and isinstance(stop, TimedOut):
+                    self.endless |= usage(cell.source).runs.intersection(self.plan.answers)
                 self._demote(cell, str(stop), out_of_time=spent >= left)
                 return False
             if whole and self._hidden:

@@ -104,6 +104,8 @@ class OutsideTests:
             cause = self._execution.causes.get(self._execution.cell_of[test.slot])
             # Its visible part has been waited for once already.
             ending = Stopped(cause) if cause and not latest else self._judge(session, test, names)
+            if session.channel.stopped:
+                self._execution.endless.update(test.fetched)
             if session.channel.stopped or session.is_short_of_memory():
                 self._execution.discard_session()
             return ending, is_rewritten

@@ -80,7 +80,8 @@ def _safe_text(cell: Cell) -> str:
 
 
 def _rubric(slot: Slot) -> Node:
-    text = f"```python\n{slot.master_source}\n```" if slot.is_code else slot.master_source
+    text = re.sub(r"(?m)^=+ *(?:BEGIN|END) [A-Z ]+=+$", "", slot.master_source)
+    text = f"```python\n{text}\n```" if slot.is_code else text
     quoted = "\n".join(f"> {line}" for line in ["*For the marker only*", "", *text.split("\n")])
     return _markdown(quoted, {"tags": [MARKER_ONLY]}) | {"attachments": slot.pictures}
 

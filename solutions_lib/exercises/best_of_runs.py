@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_course.checking.cases import Case, Judge, by_properties
 from kmeans_course.checking.judges.codebooks import run_fits_the_call, same_run
 from kmeans_course.checking.values import as_array, require_close
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.codebook_initialization import codebook_initialization
 from solutions_lib.exercises.kmeans_algorithm import kmeans_algorithm
 from solutions_lib.exercises.quantification_error import quantification_error
@@ -69,12 +69,14 @@ exercise = Exercise(
     ],
     examples=[
         scripted("the first of three runs is the best", LINE, GOOD, POOR, FAIR),
-        scripted("the second of two runs is the best", LINE, FAIR, GOOD),
-        scripted("tiny values, and the best run in the middle", LINE * TINY, POOR, FAIR, POOR),
-        scripted("huge values, and a single run", LINE * 1e12, FAIR),
-        ten_by_default([[4], [4]], 4.0),
-        perfect_first("the first run has an error of 0", [[-3], [8]]),
-        scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
+        *twinned(
+            scripted("the second of two runs is the best", LINE, FAIR, GOOD),
+            scripted("tiny values, and the best run in the middle", LINE * TINY, POOR, FAIR, POOR),
+            scripted("huge values, and a single run", LINE * 1e12, FAIR),
+            ten_by_default([[4], [4]], 4.0),
+            perfect_first("the first run has an error of 0", [[-3], [8]]),
+            scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
+        ),
         scripted("the last of twelve runs is the best", TRIO, *[[0, 1]] * 11, [0, 2]),
         scripted("more than a hundred runs", np.array([[5.0]]), *[[0]] * 102),
         unscripted(

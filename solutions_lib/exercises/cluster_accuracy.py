@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.inputs import Array
 
 LABEL_COUNT = 6
@@ -42,15 +42,17 @@ exercise = Exercise(
     ],
     examples=[
         typed("three groups under other numbers", [1, 1, 0, 0, 2, 2, 2], [0, 0, 1, 1, 1, 2, 2]),
-        typed(
-            "the largest count is not in the best matching",
-            [0, 0, 0, 0, 0, 1, 1],
-            [0, 0, 0, 1, 1, 0, 0],
+        *twinned(
+            typed(
+                "the largest count is not in the best matching",
+                [0, 0, 0, 0, 0, 1, 1],
+                [0, 0, 0, 1, 1, 0, 0],
+            ),
+            typed("more groups than species", [0, 1, 1, 2, 2, 3, 3, 3], [0, 0, 0, 0, 1, 1, 1, 1]),
+            typed("fewer groups than species", [1, 1, 1, 0, 0], [0, 2, 2, 1, 1]),
+            typed("labels that skip values", [4, 4, 2, 2, 2], [1, 1, 1, 3, 3]),
+            typed("one group", [0, 0, 0, 0, 0, 0], [0, 1, 2, 3, 4, 5]),
         ),
-        typed("more groups than species", [0, 1, 1, 2, 2, 3, 3, 3], [0, 0, 0, 0, 1, 1, 1, 1]),
-        typed("fewer groups than species", [1, 1, 1, 0, 0], [0, 2, 2, 1, 1]),
-        typed("labels that skip values", [4, 4, 2, 2, 2], [1, 1, 1, 3, 3]),
-        typed("one group", [0, 0, 0, 0, 0, 0], [0, 1, 2, 3, 4, 5]),
         typed("six groups whose numbers match", [0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5]),
         typed("six groups in reverse order", [0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0]),
     ],

@@ -3,7 +3,7 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.profiles import same_clusters_and_profile
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.profile_clusters import as_table, profile_clusters
 from solutions_lib.exercises.standardize import standardize
 from solutions_lib.inputs import Array, far, labels_using_all, points, sample
@@ -67,9 +67,11 @@ exercise = Exercise(
             ),
             2,
         ),
-        case("a table on which one start is not enough", as_table(np.transpose(SMALL_TRAP)), 3),
-        shapeless("a table whose clusters depend on `random_state` and `n_init`", 88),
-        case("far from the origin", as_table(far(-1.47, 0.04, 1.59)), 2),
+        *twinned(
+            case("a table on which one start is not enough", as_table(np.transpose(SMALL_TRAP)), 3),
+            shapeless("a table whose clusters depend on `random_state` and `n_init`", 88),
+            case("far from the origin", as_table(far(-1.47, 0.04, 1.59)), 2),
+        ),
     ],
     cases=[
         case("nine rows in three groups", as_table(grouped(1, 9, 2, 3).round(1)), 3, secret=False),

@@ -1,42 +1,45 @@
-"""docs/adding-an-exercise.md, followed to the letter."""
+"""docs/adding-an-exercise.md, followed to the letter in a new notebook."""
 
+import json
 import re
 import subprocess
 import sys
 
-import nbformat
+from tests.support import REPOSITORY, CourseFolder, answer, autotest, given
 
-from tests.support import REPOSITORY, CourseFolder, answer, autotest
-
-A = "02_assignment"
+A, NAME = "counting", "cluster_sizes"
 MISTAKE = "def cluster_sizes(labels, k):\n    return np.bincount(labels)[np.unique(labels)]"
 SENTENCE = "Empty clusters are missing from your result."
 
 
-def test_the_new_exercise_is_released_checked_and_graded(tmp_path):
+def test_the_new_exercise_is_released_checked_graded_renamed_and_used_twice(tmp_path):
     page = (REPOSITORY / "docs/adding-an-exercise.md").read_text()
-    file, solution, tests = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
-    course = CourseFolder(tmp_path, A)
+    file, set_up, solution, tests = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
+    course = CourseFolder(tmp_path, settings="c.Grader.warm_up = ''")
     course.copy_packages()
-    (tmp_path / "solutions_lib/exercises/cluster_sizes.py").write_text(file)
-    cells = nbformat.read(tmp_path / "source" / A / f"{A}.ipynb", 4).cells
-    cells[-1:-1] = [
-        answer("cluster_sizes", solution),
-        autotest("test-cluster_sizes", tests, points=2),
+    (tmp_path / f"solutions_lib/exercises/{NAME}.py").write_text(file)
+    cells = [
+        given("setup", set_up),
+        answer(NAME, solution),
+        autotest(f"test-{NAME}", tests, points=2),
     ]
-    course.write_master(A, cells)
+    course.write_master("draft", cells)
     course.run("release")
+    (tmp_path / "source/draft").rename(tmp_path / "draft")
+    for name in (A, "revision"):
+        course.write_master(name, cells)
+    course.run("release")
+    listed = json.loads((tmp_path / "kmeans_course/checking/stored/by-assignment.json").read_text())
+    assert listed == {A: [NAME], "revision": [NAME]}
 
-    session = (
-        f"import numpy as np\nfrom kmeans_course import check\n{MISTAKE}\ncheck(cluster_sizes)"
-    )
-    assert SENTENCE in subprocess.check_output(
-        [sys.executable, "-c", session], cwd=tmp_path, text=True
-    )
+    session = f"{set_up}\n{MISTAKE}\ncheck({NAME})\nprogress()"
+    said = subprocess.check_output([sys.executable, "-c", session], cwd=tmp_path, text=True)
+    assert SENTENCE in said
+    assert "0 of 1 functions right" in said
 
     blank = course.notebook("release", A)
-    course.hand_in("right", A, blank.write("cluster_sizes", solution))
-    course.hand_in("wrong", A, blank.write("cluster_sizes", MISTAKE))
+    course.hand_in("right", A, blank.write(NAME, solution))
+    course.hand_in("wrong", A, blank.write(NAME, MISTAKE))
     course.run("grade")
-    assert [row["cluster_sizes"] for row in course.report(A).values()] == ["2", "0.95"]
+    assert [row[NAME] for row in course.report(A).values()] == ["2", "0.95"]
     assert SENTENCE in course.feedback("wrong", A)

@@ -4,6 +4,7 @@ import json
 import shutil
 import tomllib
 import zipfile
+from importlib.metadata import version
 
 import pytest
 
@@ -16,11 +17,10 @@ NEVER = ("BEGIN SOLUTION", "HIDDEN TESTS", "import solutions_lib", "from solutio
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    extra = "c.Grader.student_requirements.append('sympy')"
+    extra = "c.Grader.student_requirements.append('not-installed')"
     course = CourseFolder(tmp_path_factory.mktemp("bundle"), *NAMES, settings=extra)
     for folder in ("course", "docs"):
         shutil.copytree(REPOSITORY / folder, course.root / folder)
-    shutil.copy(REPOSITORY / "requirements.txt", course.root)
     course.hand_in("a student", FIRST, b"{}")
     return course
 
@@ -54,7 +54,7 @@ def answers(course, name):
             if cell["cell_type"] == "code":
                 yield cell["source"].split("### BEGIN SOLUTION")[1].split("### END")[0].strip()
             else:
-                yield cell["source"].partition("**Rubric")[0].strip()
+                yield cell["source"].partition("=== BEGIN MARK SCHEME")[0].strip()
 
 
 def test_it_holds_what_a_student_needs_and_no_more(everything):
@@ -71,10 +71,10 @@ def test_it_gives_nothing_away(course, everything):
     assert found == []
 
 
-def test_it_asks_for_the_tested_versions_and_the_instructors_own_packages(everything):
+def test_it_asks_for_the_graders_versions_and_the_instructors_own_packages(everything):
     wanted = tomllib.loads(everything["pyproject.toml"])["project"]["dependencies"]
-    assert set(wanted) - set((REPOSITORY / "requirements.txt").read_text().split("\n")) == {"sympy"}
-    assert {"jupyterlab", "numpy"} <= {line.partition("==")[0] for line in wanted}
+    assert {f"numpy=={version('numpy')}", f"pandas=={version('pandas')}"} <= set(wanted)
+    assert [line for line in wanted if "==" not in line] == ["not-installed"]
     assert not any("nbgrader" in line for line in wanted)
 
 

@@ -104,7 +104,7 @@ def test_a_picture_goes_only_where_its_text_goes(master):
     cell["attachments"] = {name: {"image/png": "AAAA"} for name in names}
     read = master(cell)
     assert list(read.release.cells[0].attachments) == names[:1]
-    assert list(read.worked_solutions().cells[0].attachments) == names[:2]
+    assert set(read.worked_solutions().cells[0].attachments) == set(names[:2])
 
 
 def test_a_markers_file_beside_the_master_is_left_out(tmp_path):

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from kmeans_course.checking.storage import exercise_names
 from tests.support import REPOSITORY, CourseFolder
 
 ASSIGNMENTS = sorted(path.name for path in (REPOSITORY / "source").iterdir())
@@ -39,7 +40,8 @@ def test_an_answer_typed_into_an_illustration_is_graded(course):
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_what_is_committed_is_fresh(course, name):
-    for path in (f"release/{name}/{name}.ipynb", f"{STORED}/{name}.jsonl"):
+    checks = [f"{STORED}/{one}.json" for one in ["by-assignment", *exercise_names()[name]]]
+    for path in (f"release/{name}/{name}.ipynb", *checks):
         fresh = (course.root / path).read_bytes() == (REPOSITORY / path).read_bytes()
         assert fresh, f"{path} is out of date: run `kmeans-course release`"
 

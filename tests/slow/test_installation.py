@@ -119,14 +119,15 @@ def test_grade_uses_the_folders_edits_and_hides_the_installed_answers(environmen
     assert [output.text for output in cell.outputs] == ["opened version.py\n"]
 
 
-def test_lab(program, folder, serve, page):
+@pytest.mark.parametrize("words", [["kmeans-course", "lab"], ["jupyter-lab"]], ids=" ".join)
+def test_lab(program, folder, serve, page, words):
     with (folder / "kmeans_course/__init__.py").open("a") as file:
         file.write("print('From this folder.')\n")
-    lab = serve(folder, [program, "lab"])
+    lab = serve(folder, [program.with_name(words[0]), *words[1:]])
     shown = lab.run_notebook(page, f"release/{NAME}/{NAME}.ipynb")
     assert "From this folder." in shown
     assert "assign_clusters: not attempted" in shown
-    assert (folder / "work/course/00_welcome.ipynb").exists()
+    assert (folder / "work/course/00_welcome.ipynb").exists() == ("lab" in words)
 
 
 def test_a_student_installs_the_bundle_and_works_in_it(tmp_path, serve, page):

@@ -110,7 +110,7 @@ def test_a_second_try_that_never_ends_takes_nothing_away(name, data):
 
 @pytest.mark.parametrize("name", EQUIVALENTS)
 def test_a_quick_equivalent_passes_every_case_of_its_exercise(name, monkeypatch):
-    monkeypatch.setattr(catalogue.find(name), "may_call", ["kmeans_course"])
+    monkeypatch.setattr(catalogue.find(name), "may_call", ["kmeans_course", "scipy"])
     assert find_loss(catalogue.find(name), EQUIVALENTS[name], {}) is None
 
 

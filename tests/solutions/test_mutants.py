@@ -32,7 +32,7 @@ def mutants_of(name):
 def test_check_and_the_marks_agree_on_a_mutant(name, chance):
     mutant = chance.choice(mutants_of(name))
     fate = mutate.fate(catalogue.find(name), mutant.source, seconds=0.5)
-    assert fate != mutate.SURPRISE, mutant.change()
+    assert fate not in (mutate.SURPRISE, mutate.SLIP), mutant.change()
 
 
 def rounded(value, decimals):
