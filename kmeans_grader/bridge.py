@@ -21,7 +21,7 @@ _PASSED_ON = ("LateSubmissionPlugin", "Limits")
 
 
 def _overrides(config: Any, directory: Any) -> str:
-    """Settings from nbgrader's own command line must reach the grader too."""
+    """Return the settings from nbgrader's own command line, for the grader to take over."""
     sections = {name: dict(config[name]) for name in _PASSED_ON if name in config}
     sections["CourseDirectory"] = directory.trait_values(config=True)
     return json.dumps(sections)
@@ -39,7 +39,7 @@ def run_command(
 
 
 class Handover(NotebookExporter):
-    """A converter makes its exporter before it reads any file, so this can take its work over."""
+    """An exporter that hands a converter's work to the grader, before it reads any file."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -2,5 +2,5 @@
 
 
 def as_text(value: str) -> str:
-    """A spreadsheet program shows a cell that starts with an apostrophe as plain text."""
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

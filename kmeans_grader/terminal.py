@@ -6,5 +6,5 @@ def say(line: str) -> None:
 
 
 def printable(text: str) -> str:
-    """Students choose names, and a terminal obeys control characters."""
+    """Replace the control characters in a student's text, which a terminal would obey."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

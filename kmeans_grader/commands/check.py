@@ -33,7 +33,8 @@ def run(options: Namespace) -> int:
             print(f"{name:<{width}}  - / {most:g}  {state}")
             continue
         earned, possible = earned + points, possible + most
-        print(f"{name:<{width}}  {points:g} / {most:g}")
+        shown = "-" if any(mark.points is None for mark in marks) else f"{points:g}"
+        print(f"{name:<{width}}  {shown} / {most:g}")
         for mark in marks:
             if mark.diagnosis:
                 text = f"{textwrap.fill(mark.diagnosis, 88)}\n\n{mark.detail}".strip()

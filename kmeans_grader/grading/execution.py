@@ -200,7 +200,7 @@ class Execution:
 
 
 def _is_illustration(cell: Cell) -> bool:
-    """No marker reads its output. What the student has defined in it still counts."""
+    """Whether a cell is run only for what the student has defined in it."""
     return bool(cell.slot and cell.slot.is_illustration and not cell.is_test)
 
 

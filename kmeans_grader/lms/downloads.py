@@ -84,7 +84,7 @@ def _canvas(entries: list[Entry], assignment: Assignment) -> list[HandIn]:
 
 
 def _if_most(hand_ins: list[HandIn], entries: list[Entry]) -> list[HandIn]:
-    """One file with a system's kind of name does not make a download that system's."""
+    """Return the hand-ins if they hold most notebooks: one name does not tell the system."""
     claimed = sum(entry.is_notebook for one in hand_ins for _, entry in one.files)
     return hand_ins if 2 * claimed >= sum(entry.is_notebook for entry in entries) else []
 

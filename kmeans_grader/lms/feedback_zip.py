@@ -19,7 +19,7 @@ def build(assignment: Assignment, students: dict[str, Origin]) -> bytes:
 
 
 def can_return(origin: Origin, system: str) -> bool:
-    """Canvas only takes a file in reply to one that the student uploaded."""
+    """Whether the system takes feedback for this work. Canvas only does in reply to an upload."""
     return system == PLAIN or (
         origin.system == system and (system == MOODLE or bool(origin.attachments))
     )
@@ -43,7 +43,7 @@ def _files(assignment: Assignment, student: str, origin: Origin) -> dict[str, st
 
 
 def _as_notebook(pages: list[str]) -> str:
-    """Canvas gives the file the name of the student's own upload, so it must open as a notebook."""
+    """Wrap a page in a notebook, since Canvas names it after the student's own upload."""
     outputs = [
         {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
         for page in pages

@@ -59,7 +59,7 @@ def from_moodle(text: str) -> MoodleName | None:
 
 
 def for_canvas(attachment: str) -> str:
-    """Canvas reads the ids at the start, and skips a name whose last part starts with `link`."""
+    """Name a file for Canvas, which reads leading ids and skips a last part that starts `link`."""
     return f"{attachment.removesuffix('.ipynb')}_feedback.ipynb"
 
 

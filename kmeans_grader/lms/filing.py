@@ -35,7 +35,7 @@ def staging(course: Course) -> Iterator[Path]:
 
 
 def unpack(hand_in: HandIn, folder: Path, limit_mb: int) -> None:
-    """Also notes in the hand-in's origin what was unpacked, or why nothing was."""
+    """Unpack a hand-in, and note in its origin what was unpacked, or why nothing was."""
     folder.mkdir(parents=True)
     refusal = _refusal(hand_in, limit_mb)
     files: set[str] = set()
@@ -49,7 +49,7 @@ def unpack(hand_in: HandIn, folder: Path, limit_mb: int) -> None:
 
 
 def _refusal(hand_in: HandIn, limit_mb: int) -> str:
-    """Part of a submission could earn a wrong mark, so it is all or nothing."""
+    """Return why a hand-in cannot be unpacked whole. A part of it could earn a wrong mark."""
     if sum(entry.size for _, entry in hand_in.files) > limit_mb * 2**20:
         return f"The submission is larger than the limit of {limit_mb} MB."
     if len(hand_in.files) > MOST_FILES:
@@ -61,7 +61,7 @@ def _refusal(hand_in: HandIn, limit_mb: int) -> str:
 
 
 def _free_path(parts: Parts, files: set[str], taken: set[str]) -> str:
-    """`taken` holds the files so far and their folders."""
+    """Return a path that clashes with none of the files and folders in `taken`."""
     path = PurePosixPath(*map(portable, parts[-_DEEPEST:]))
     if any(on_disk(str(folder)) in files for folder in path.parents):
         path = PurePosixPath(path.name)

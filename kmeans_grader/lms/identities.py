@@ -73,7 +73,7 @@ class Register:
         return [placed[place] for place in range(len(people))]
 
     def _choose(self, origin: Origin, current: str | None, namesakes: int) -> str | None:
-        """None where the person cannot be told."""
+        """Return the student whom a person is, or None if that cannot be told."""
         settled = None if current in self._provisional else current
         if origin.system == PLAIN:
             name = portable(origin.name)

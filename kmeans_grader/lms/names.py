@@ -12,7 +12,7 @@ _GARBLED = re.compile(r"[?\ufffd\udc80-\udcff]")
 
 
 def words(text: str) -> list[str]:
-    """Without case or punctuation, which Moodle drops from file names. Accents count."""
+    """Return a name's words without case or punctuation, which Moodle drops. Accents count."""
     spaced = unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()
     kept = ("".join(c for c in word if unicodedata.category(c)[0] in "LMN") for word in spaced)
     return [word for word in kept if word]
@@ -41,7 +41,7 @@ def agree(one: str, other: str) -> bool:
 
 
 def portable(name: str) -> str:
-    """One visible part of a path."""
+    """Return a name that can be one visible part of a path on any system."""
     name = _FORBIDDEN.sub("_", unicodedata.normalize("NFC", name).strip()) or "_"
     stem, suffix = os.path.splitext(name)
     if len(name.encode()) > _LONGEST_BYTES:
@@ -50,12 +50,12 @@ def portable(name: str) -> str:
 
 
 def on_disk(name: str) -> str:
-    """Equal for names that macOS or Windows would take for one file."""
+    """Return a key that is equal for names that macOS or Windows would take for one file."""
     return unicodedata.normalize("NFC", name.casefold())
 
 
 def unused(stem: str, taken: Container[str], suffix: str = "") -> str:
-    """`taken` holds names as `on_disk` gives them."""
+    """Return a form of the name that is not among the `on_disk` keys in `taken`."""
     name, copy = stem + suffix, 1
     while on_disk(name) in taken:
         copy += 1

@@ -62,7 +62,7 @@ def _index(sheet: Sheet) -> dict[str, set[Row]]:
 
 
 def _fitting(student: str, listed: api.Student | None, index: dict[str, set[Row]]) -> set[Row]:
-    """For work that came by another way: what the student list says counts before a name."""
+    """Return the rows that fit work which came another way: by the student list, then by name."""
     entered = [listed.email, listed.lms_user_id] if listed else []
     for labels in (list(filter(None, entered)), [student, _as_name(student)]):
         if rows := {row for label in labels for row in index.get(label.casefold(), ())}:
@@ -71,5 +71,5 @@ def _fitting(student: str, listed: api.Student | None, index: dict[str, set[Row]
 
 
 def _as_name(text: str) -> str:
-    """Set apart from logins, in which punctuation counts."""
+    """Return a key for a name, set apart from logins, in which punctuation counts."""
     return f"name {folded(text)}" if folded(text) else ""

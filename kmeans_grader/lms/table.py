@@ -43,7 +43,7 @@ class Table:
     lines: list[Line] = field(default_factory=list)
 
     def read(self) -> Iterator[Line]:
-        """Adds each line as it goes, so that a wrong delimiter can be given up early."""
+        """Parse the text line by line, so that a wrong delimiter can be given up early."""
         # The csv module cannot say how a cell was quoted, so it could not write one back as it was.
         mark = self.delimiter
         pattern = re.compile(rf'( *"(?:[^"]++|"")*+" *|(?! *")[^{mark}\r\n]*+)({mark}|\r*\n|\r|\Z)')

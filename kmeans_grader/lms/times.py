@@ -30,7 +30,7 @@ _READINGS = ((datetime(2000, 1, 1, 0, 0), False), (datetime(2004, 3, 3, 1, 0), T
 
 
 def zone(name: str) -> tzinfo | None:
-    """None stands for this computer's zone."""
+    """Return the named time zone, or None for this computer's."""
     try:
         return ZoneInfo(name) if name else None
     except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -38,7 +38,7 @@ def zone(name: str) -> tzinfo | None:
 
 
 def timestamp(text: str, shown_in: tzinfo | None) -> str:
-    """In the hour that comes twice when clocks go back, this is the earlier time."""
+    """Return a time in nbgrader's form; the earlier one, in the hour when clocks go back."""
     text = ascii_only(text).upper()
     year_first = bool(re.match(r"\d{4}", text))
     one, other = (

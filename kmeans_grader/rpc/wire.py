@@ -47,7 +47,7 @@ class Opaque:
 
 
 class Handles(Protocol):
-    """Functions stay where they are, and cross as numbers."""
+    """Turns functions, which stay where they are, into numbers and back."""
 
     met_opaque: bool
 

@@ -32,7 +32,7 @@ def group_members(group: int) -> list[int]:
 
 
 def scratch_files(scratch: Path) -> dict[str, os.stat_result]:
-    """Up to one more file or folder than a submission may have."""
+    """List files and folders, up to one more than a submission may have."""
     found: dict[str, os.stat_result] = {}
     pending = [os.fspath(scratch)]
     while pending:

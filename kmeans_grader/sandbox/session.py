@@ -88,7 +88,7 @@ class Session:
         return self._limits.file_mb * MB in sizes
 
     def is_short_of_memory(self) -> bool:
-        """What one cell or answer has hoarded would be missing for the next."""
+        """Whether a cell or answer has hoarded memory that the next would miss."""
         return self._address_space() - self._starting_size > 0.75 * self._limits.memory_mb * MB
 
     def _address_space(self) -> int:

@@ -23,7 +23,7 @@ Marks = dict[str, dict[str, Mark]]
 
 
 def find_alembic() -> None:
-    """Creating a gradebook runs a bare `alembic`, even where the environment is not activated."""
+    """Put `alembic` on the path. Creating a gradebook runs it, activated environment or not."""
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 

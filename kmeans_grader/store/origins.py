@@ -53,13 +53,13 @@ def write(folder: Path, origin: Origin) -> None:
 
 
 def of_assignment(course: Course, assignment: str) -> dict[str, Origin | None]:
-    """By student, for everyone with a submission."""
+    """Return the origin of each submission, by student."""
     folders = course.student_folders("submitted", assignment)
     return {student: next(filter(None, map(read, own)), None) for student, own in folders.items()}
 
 
 def is_provisional(course: Course, student: str) -> bool:
-    """Such a name belongs to one assignment, and is not missing from the others."""
+    """Whether a name stands for one submission only, and so is missing from no other."""
     folders = (course.folder("submitted", name, student) for name in course.assignment_names())
     first = next(filter(None, map(read, folders)), None)
     return first is not None and first.provisional

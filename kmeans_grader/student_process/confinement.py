@@ -39,7 +39,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Confinement:
-    """Worked out once for a class, then applied to each student's process."""
+    """The rules for students' processes: worked out once for a class, then applied to each."""
 
     def __init__(self, course: Path, shared: list[Path], private_packages: list[str]) -> None:
         self._landlock = landlock.Landlock()
@@ -107,7 +107,7 @@ def _require_readable(folder: str) -> None:
 
 
 def _all_but(path: Path, private: set[Path]) -> Iterator[tuple[Path, int]]:
-    """Landlock only grants, so a folder with something private in it is granted piece by piece."""
+    """Yield grants for a folder, piece by piece round what is private: Landlock cannot deny."""
     if path in private or path.is_symlink():
         return
     if not path.is_dir():

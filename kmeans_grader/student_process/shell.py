@@ -48,7 +48,7 @@ class _IPython(InteractiveShell):
         return None, "agg"
 
     def enable_gui(self, gui: Any = None) -> None:
-        """There is no window to keep alive."""
+        """Do nothing: there is no window to keep alive."""
 
     def ask_exit(self) -> None:
         raise SystemExit

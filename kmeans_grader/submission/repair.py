@@ -231,7 +231,7 @@ def _gather_written_answers(cells: list[Cell]) -> list[Cell]:
 
 
 def _is_working_code(cell: Cell) -> bool:
-    """False for prose, even when typed into a code cell as comments, a string or a print."""
+    """Whether a cell holds more than prose typed as comments, a string or a print."""
 
     def is_prose(node: ast.stmt) -> bool:
         value = getattr(node, "value", None)

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from tests.support import SMALL, small_course
+from tests.support import SMALL, autotest, small_cells, small_course
 
 SHORT_LIMITS = "c.Limits.cell_seconds = 2\nc.Limits.test_seconds = 2\nc.Limits.notebook_seconds = 4"
 LEFT_RUNNING = "86471"
@@ -149,3 +149,13 @@ def test_a_busy_machine_costs_no_marks(tmp_path):
     one_core = str(psutil.Process().cpu_affinity()[0])
     course.run("grade", "--jobs", "6", prefix=["taskset", "-c", one_core])
     assert [row["score"] for row in course.report(SMALL).values()] == ["5"] * 6
+
+
+def test_time_that_the_test_itself_spends_waiting_is_not_charged(tmp_path):
+    course, _, solved = small_course(tmp_path, "c.Limits.test_seconds = 0.5")
+    cells = small_cells()
+    cells[3] = autotest("test-double", "", "import time\ntime.sleep(double(0))", points=2)
+    course.write_master(SMALL, cells)
+    course.hand_in("a", SMALL, solved.write("double", "def double(x):\n    return 1.5"))
+    course.run("grade")
+    assert course.report(SMALL)["a"]["double"] == "2"

@@ -137,7 +137,7 @@ def test_a_student_installs_the_bundle_and_works_in_it(tmp_path, serve, page):
     folder = tmp_path / "mes études" / "week"
     # The commands of the student guide.
     run(sys.executable, "-m", "venv", ".venv", cwd=folder)
-    run(".venv/bin/python", "-m", "pip", "install", ".", cwd=folder)
+    run(".venv/bin/python", "-m", "pip", "install", "--prefer-binary", ".", cwd=folder)
     lab = serve(folder, [".venv/bin/jupyter-lab"])
 
     lab.run_notebook(page, f"course/{NAME}.ipynb")

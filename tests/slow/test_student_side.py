@@ -50,7 +50,7 @@ def from_guide(folder: Path, command: str) -> list[str]:
 
 def install(folder: Path) -> None:
     run(folder, sys.executable, "-m", "venv", ".venv")
-    run(folder, *from_guide(folder, "python -m pip install ."))
+    run(folder, *from_guide(folder, "python -m pip install --prefer-binary ."))
 
 
 @dataclass
@@ -198,9 +198,6 @@ def test_from_the_full_repository(clone: Path, tmp_path: Path) -> None:
 def test_from_the_instructors_zip(clone: Path, tmp_path: Path) -> None:
     program, course = clone / PROGRAMS / "kmeans-course", tmp_path / "course"
     run(tmp_path, program, "init", course)
-    # As the instructor has them: Git for Windows checks files out with other line ends.
-    for path in course.glob("release/*/*.ipynb"):
-        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n"))
     names = sorted(os.listdir(course / "source"))
     run(course, program, "bundle", "--output", tmp_path / "week.zip", "--solutions", *names)
     shutil.unpack_archive(tmp_path / "week.zip", tmp_path / "mes études")
