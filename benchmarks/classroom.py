@@ -69,13 +69,13 @@ def timed(folder: Path, *command: str, watch_memory: bool = False) -> Cost:
     return Cost(time.perf_counter() - started, peak / 1e6)
 
 
-def hand_in(folder: Path, name: str, numbers: range, endless: int = 0) -> None:
-    """Write unrun submissions. The first `endless` of them have a `kmeans` that never stops."""
+def hand_in(folder: Path, name: str, numbers: range, endless: bool = False) -> None:
+    """Write unrun submissions. With `endless`, every twentieth has a `kmeans` that never stops."""
     assignment = COURSE.assignment(name)
     for number in numbers:
         notebook = answered(assignment.masters[0], assignment, number)
         for cell in notebook.cells:
-            if number < endless and cell.id == "kmeans":
+            if endless and number % 20 == 0 and cell.id == "kmeans":
                 cell.source = ENDLESS
         path = folder / "submitted" / f"student_{number:04}" / name / f"{name}.ipynb"
         write_atomically(path, json.dumps(notebook, indent=1))
@@ -110,7 +110,9 @@ def _run_all(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-def new_class(folder: Path, name: str, students: int, endless: int = 0, run: bool = True) -> Path:
+def new_class(
+    folder: Path, name: str, students: int, endless: bool = False, run: bool = True
+) -> Path:
     """Return a course folder in which one assignment has been released and handed in."""
     shutil.copytree(REPOSITORY / "source" / name, folder / "source" / name)
     for package in ("kmeans_course", "solutions_lib"):

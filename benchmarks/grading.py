@@ -39,8 +39,7 @@ def iris(scratch: Path, sample: int) -> None:
 
 
 def endless(scratch: Path, sample: int) -> None:
-    # Never a sample: the five loops are not typical of the class.
-    compare(f"{LOOP}, five endless", new_class(scratch / "class", LOOP, CLASS, endless=5))
+    compare(f"{LOOP}, five endless", new_class(scratch / "class", LOOP, CLASS, True), sample)
 
 
 def others(scratch: Path, sample: int) -> None:
@@ -71,7 +70,7 @@ MEASURES = {one.__name__: one for one in (iris, endless, others, reruns, scaling
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; default: all")
-    parser.add_argument("--sample", type=int, default=CLASS, help="how many stock nbgrader grades")
+    parser.add_argument("--sample", type=int, default=CLASS, help="stock grades only 20, 40, …")
     options = parser.parse_args()
     use_two_cores()
     for measure in options.measures or MEASURES:

@@ -28,7 +28,7 @@ def release(
                 _refuse_private_imports(master, course.settings.grader.private_packages)
         plans = {assignment: verify(assignment, launcher) for assignment in assignments}
         for assignment in assignments:
-            _run_hook(assignment)
+            _run_hook(assignment, plans[assignment])
             gradebook.register(book, assignment)
             _write(assignment)
     return plans
@@ -58,9 +58,11 @@ def _write(assignment: Assignment) -> None:
             path.unlink()
 
 
-def _run_hook(assignment: Assignment) -> None:
+def _run_hook(assignment: Assignment, plans: dict[Master, Plan]) -> None:
+    """Tell the course which functions its private packages test; a namesake is none of theirs."""
     if hook := assignment.course.settings.grader.release_hook:
-        functions = [name for master in assignment.masters for name in master.functions]
+        tests = [test for plan in plans.values() for test in plan.tests if test.is_private]
+        functions = list(dict.fromkeys(name for test in tests for name in test.fetched))
         try:
             resolve_name(hook)(assignment.name, functions)
         except Exception as error:

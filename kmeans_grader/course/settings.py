@@ -21,7 +21,7 @@ class Grader(Configurable):
     private_packages = List(Unicode(), help="Packages for hidden tests only.").tag(config=True)
     student_requirements = List(Unicode(), help="What `bundle` has pip install.").tag(config=True)
     warm_up = Unicode(help="Code run once for the whole class, such as imports.").tag(config=True)
-    release_hook = Unicode(help="Called with an assignment's name and its functions' names.").tag(
+    release_hook = Unicode(help="Called with an assignment and what private tests use.").tag(
         config=True
     )
     sample_answers = Unicode(help="Gives a function's right and wrong answers, for `demo`.").tag(

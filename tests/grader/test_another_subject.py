@@ -7,6 +7,8 @@ from nbformat.v4 import new_code_cell
 
 from tests.support import PROGRAMS, CourseFolder, answer, autotest, function, given
 
+pytestmark = pytest.mark.slow
+
 A = "library"
 NO_WARM_UP = "c.Grader.warm_up = ''"
 FEE_TEST = "import rules\nassert fee() == rules.FEE"
