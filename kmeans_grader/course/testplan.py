@@ -12,9 +12,9 @@ from kmeans_grader.course.settings import Limits
 
 # With these a test can pass outside although it sees nothing, so trying it there proves nothing.
 _REACHES_IN = re.compile(
-    r"""patch|monkeypatch|setattr|delattr|globals|locals|vars|dir|eval|exec|id|get_ipython
-    |inspect|dis|sys|builtins|tracemalloc|warnings|shares_memory|may_share_memory|base
-    |exists|isfile|is_file|listdir|gca|gcf|get_fignums|__(?!init__)\w+__""",
+    r"""\.?(?:patch|get_ipython|shares_memory|may_share_memory|gca|gcf|get_fignums|__(?!init__)\w+__)
+    |monkeypatch|setattr|delattr|globals|locals|vars|dir|eval|exec|id
+    |inspect|dis|sys|builtins|tracemalloc|warnings|\.(?:base|exists|isfile|is_file|listdir)""",
     re.VERBOSE,
 )
 
@@ -142,7 +142,8 @@ def _reaches_in(
         return "uses IPython's own syntax"
     own = syntax.statements(slot.master_source) or []
     for node in (node for top in given + own for node in ast.walk(top)):
-        for word in (getattr(node, key, None) for key in ("id", "attr", "name", "module")):
+        words = [getattr(node, key, None) for key in ("id", "name", "module")]
+        for word in [f".{node.attr}"] if isinstance(node, ast.Attribute) else words:
             if isinstance(word, str) and _REACHES_IN.fullmatch(word):
                 return f"uses `{word}`"
         if isinstance(node, ast.Delete | ast.Global):

@@ -19,6 +19,7 @@ from kmeans_grader.rpc.proxy import Proxy
 from kmeans_grader.sandbox.session import Session
 
 _CANNOT_CROSS = "The result is an object that the test cannot examine."
+_CHANGED_UNSEEN = "The answer changes a value that it was given, which the test could not see."
 _GIVEN_CHANGED = "The test passes only because the notebook changes a value that it was given."
 
 
@@ -145,11 +146,25 @@ class OutsideTests:
         points = self._rank(test, ending)
         if points < test.slot.points and session.peer.met_opaque:
             return ending if isinstance(ending, Loss | Stopped) else Undecided(_CANNOT_CROSS)
+        if points and given and self._has_changed_over_there(session, test, given):
+            return Undecided(_CHANGED_UNSEEN)
         if altered and points > self._rank(
             test, self._execute(session, test, names | altered, before)
         ):
             return Undecided(_GIVEN_CHANGED)
         return ending
+
+    def _has_changed_over_there(
+        self, session: Session, test: Test, given: dict[str, bytes]
+    ) -> bool:
+        """Whether the calls have changed a given value, of which the test had only a copy."""
+        with (
+            suppress(Stopped, TypeError, ValueError),
+            session.meter.allowing(self._plan.limits.test_seconds),
+        ):
+            names, _ = self._fetch(session, test, latest=False)
+            return any(wire.encode(names.get(name)) != value for name, value in given.items())
+        return False
 
     def _execute(
         self, session: Session, test: Test, names: dict[str, Any], namespace: dict[str, Any]

@@ -29,6 +29,13 @@ STYLES = {
         "assert ordered == ['fig', 'pear'] and fruit == ['pear', 'fig']",
         OUTSIDE,
     ),
+    "reads_a_global": (
+        "base = [3, 1]",
+        "def least():\n    return min(base)",
+        "def least():\n    return base[0]",
+        "assert least() == 1 and base == [3, 1]",
+        OUTSIDE,
+    ),
     "unseeded": (
         "import numpy as np\nrolls = np.random.default_rng().integers(1, 7, 500)",
         "total = rolls.sum()",
@@ -188,6 +195,9 @@ def build(root, stock):
     crashing = "class Jar:\n    def add(self, k):\n        import os; os._exit(0)"
     course.hand_in("crashes", A, solved.write("own_class", crashing))
     course.hand_in("object", A, solved.write("ends_in_true", "area = Ellipsis"))
+    course.hand_in(
+        "sorts", A, solved.write("reads_a_global", "def least():\n    base.sort()\n    return 1")
+    )
     course.hand_in("moves the goal", A, solved.write("given_helper", "pi = 0\nslack = 9"))
     course.hand_in("replaces the helper", A, solved.write("given_helper", "pi = 0\nnear = max"))
     course.run("grade")
@@ -224,7 +234,11 @@ def test_a_crash_inside_costs_only_the_tests_that_crash(ours):
 
 @pytest.mark.parametrize(
     ("student", "exercise", "cause"),
-    [("object", "ends_in_true", "cannot examine"), ("moves the goal", "given_helper", "was given")],
+    [
+        ("object", "ends_in_true", "cannot examine"),
+        ("moves the goal", "given_helper", "was given"),
+        ("sorts", "reads_a_global", "could not see"),
+    ],
 )
 def test_a_person_decides(ours, student, exercise, cause):
     row = ours.report(A)[student]
