@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -100,10 +101,20 @@ def running_lab(folder, home, program):
                 pytest.fail(f"JupyterLab did not start:\n{log.read_text()}")
             time.sleep(0.1)
         (details,) = home.glob("runtime/jpserver-*.json")
-        yield Lab(json.loads(details.read_text())["url"], token)
+        address = json.loads(details.read_text())
+        # It may write both a moment before it listens.
+        while not _is_listening(address["port"]):
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield Lab(address["url"], token)
     finally:
         server.terminate()
         server.wait(TIMEOUT)
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture(scope="module")
