@@ -16,13 +16,13 @@ import psutil
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from nbformat.v4 import new_output
-from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
 from kmeans_grader.authoring.sample_class import answered
 from kmeans_grader.course.folder import Course
 from kmeans_grader.course.settings import Settings
 from kmeans_grader.files import write_atomically
+from kmeans_grader.sandbox.launcher import ONE_THREAD
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 COURSE = Course(Settings(REPOSITORY))
@@ -83,14 +83,8 @@ def hand_in(folder: Path, name: str, numbers: range, endless: bool = False) -> N
 
 def run_all(folder: Path) -> None:
     """Give each submission the outputs that its student would have saved after Run All."""
-    # Loaded once, for every forked process.
-    import matplotlib.pyplot as plt
-    import sklearn.cluster  # noqa: F401
-
-    plt.switch_backend("agg")
-    threadpool_limits(1)
-    with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
-        pool.map(_run_all, sorted(folder.glob("submitted/*/*/*.ipynb")), chunksize=1)
+    command = [sys.executable, __file__, str(folder)]
+    subprocess.run(command, env=ENVIRONMENT | ONE_THREAD | {"MPLBACKEND": "agg"}, check=True)
 
 
 def _run_all(path: Path) -> None:
@@ -133,3 +127,13 @@ def for_stock(folder: Path) -> Path:
     (stock / "nbgrader_config.py").touch()
     timed(stock, "nbgrader", "generate_assignment", "*")
     return stock
+
+
+if __name__ == "__main__":
+    # Loaded once, for every forked process.
+    import matplotlib.pyplot  # noqa: F401
+    import sklearn.cluster  # noqa: F401
+
+    with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+        paths = sorted(Path(sys.argv[1]).glob("submitted/*/*/*.ipynb"))
+        pool.map(_run_all, paths, chunksize=1)
