@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kmeans_course.checking.causes.forms import FREE_SHIFT
 from solutions_lib.exercises.log_densities import log_densities
 from solutions_lib.exercises.m_step import m_step
 from solutions_lib.inputs import Array
@@ -22,7 +23,7 @@ def _normalising(exponents: Array, name: str) -> Steps:
     top = exponents.max(axis=1)
     shifted = exponents - top[:, None]
     yield name, exponents
-    yield "each point's largest exponent", top
+    yield f"each point's largest exponent, {FREE_SHIFT}", top
     yield "the exponents, after each point's largest is subtracted", shifted
     yield "the exponentials", np.exp(shifted), np.exp(exponents)
     totals = np.exp(shifted).sum(axis=1), np.exp(exponents).sum(axis=1)
@@ -34,7 +35,7 @@ def _normalising(exponents: Array, name: str) -> Steps:
 def softmax(X: Array, centers: Array, beta: float) -> Steps:
     table = squared(X, centers)
     yield from distances(X, centers)
-    yield "each point's smallest squared distance", table.min(axis=1)
+    yield f"each point's smallest squared distance, {FREE_SHIFT}", table.min(axis=1)
     yield "the squared distances, minus each point's smallest", table - table.min(axis=1)[:, None]
     yield from _normalising(-beta * table, "the exponents: minus beta times the squared distances")
 
@@ -82,5 +83,6 @@ def gaussians(X: Array, centers: Array, covariances: Array) -> Steps:
 def scores(X: Array, weights: Array, centers: Array, covariances: Array) -> Steps:
     logs = log_densities(X, centers, covariances)
     yield "the log-densities", logs
+    yield f"each point's largest log-density, {FREE_SHIFT}", logs.max(axis=1)
     yield "the logarithms of the weights", np.log(weights)
     yield from _normalising(np.log(weights) + logs, "the scores: log-weight plus log-density")

@@ -4,6 +4,7 @@ import ast
 import copy
 import gc
 import re
+import signal
 import sys
 import textwrap
 
@@ -206,7 +207,81 @@ ANSWERS = {
         "soft_update",
         "moved = centers.astype(float)\nfor j, r in enumerate(R.T):\n    if 0 not in list(r):\n"
         "        moved[j] = r @ X / r.sum()\nreturn moved",
-        "", ["`0 not in list(r)` should tell whether a cluster has any responsibility"],
+        "", ["`0 not in list(r)` should be True just when a cluster has any responsibility"],
+    ),
+    "a test that is meant the other way round": (
+        "standardize",
+        "Z = np.zeros(X.shape)\nfor f, col in enumerate(X.T):\n    if col[0] != col[-1]:\n"
+        "        Z[:, f] = (col - col.mean()) / col.std()\nreturn Z",
+        "", ["should be False just when a column's values are all equal"],
+    ),
+    "one of two starting values is never reset": (
+        "nearest_cost",
+        "total, best = 0.0, np.inf\nfor p in X:\n    for c in centers:\n"
+        "        best = min(best, np.sum((p - c) ** 2))\n    total += best\nreturn total",
+        "", ["anew in each turn", "line 3", "for p in X:\n        best = np.inf"],
+    ),
+    "a sorted Series read by label": (
+        "best_size_count",
+        "table = pd.DataFrame({'k': ks, 'total': distortions + price * np.array(ks)})\n"
+        "return table.sort_values(['total', 'k'])['k'][0]",
+        "", ["index label", "['k'].iloc[0]"],
+    ),
+    "arrays reduced before they are compared": (
+        "kmeans", LOOP.replace("(labels == history[-2]).all()", "labels.all() == history[-2].all()"),
+        "", ["two single truth values", "np.all(labels == history[-2])"],
+    ),
+    "a part of a result dropped": (
+        "best_of_restarts",
+        "runs = [run_kmeans(X, start) for start in starts]\n"
+        "errors = [distortion(X, z, mu) for mu, z in runs]\nmu, z = runs[np.argmin(errors)]\n"
+        "mu, _ = drop_empty_clusters(mu, z)\nreturn mu, z, errors",
+        "", ["drops one", "mu, z = drop_empty_clusters"],
+    ),
+    "a step that a swap would only put out of action": (
+        "assign_clusters",
+        "table = pd.DataFrame(squared_distances(X, centers))\ntable = table.replace(0, np.inf)\n"
+        "return table.idxmin(axis=1)",
+        "", ["not asked for", "line 3", "Without it"],
+    ),
+    "a wrong operator": (
+        "online_update",
+        "mu, wins = centers.astype(float), counts.copy()\nj = ((mu - x) ** 2).sum(axis=1).argmin()\n"
+        "wins[j] += 1\ngap = x + mu[j] * -1\nstep = gap * wins[j]\nmu[j] += step\nreturn mu, wins",
+        "", ["line 6", "step = gap / wins[j]"],
+    ),
+    "two changes that do equally well": (
+        "squared_distances",
+        "cross = -2 * X @ centers.T\nreturn (X**2).sum(axis=1)[:, None] - cross + (centers**2).sum(axis=1)",
+        "", ["+ cross", "cross = 2 * X", "does as well"],
+    ),
+    "the smallest of several changes": (
+        "adjusted_rand_index",
+        "n = len(labels_a)\nP = n * (n + 1) // 2\n"
+        "a, b = (np.triu(one[:, None] == one, 1) for one in (labels_a, labels_b))\n"
+        "chance = a.sum() * b.sum() / P\nroom = (a.sum() + b.sum()) / 2 - chance\n"
+        "return ((a & b).sum() - chance) / room if room else 1",
+        "", ["line 3", "(n - 1)"],
+    ),
+    "a right inner function that is given wrong values": (
+        "best_jaccard",
+        "def jaccard(a, b):\n    return (a & b).sum() / (a | b).sum()\n"
+        "return [max(jaccard(labels == j, np.isin(other, range(m, 99))) for m in set(other)) for j in np.unique(labels)]",
+        "", ["np.isin(other"],
+    ),
+    "a count that an inner loop never raises": (
+        "cluster_means",
+        "means = []\nfor j in range(k):\n    size = 0\n    for x in X[labels == j]:\n        x.copy()\n"
+        "    means.append(X[labels == j].sum(axis=0) / size)\nreturn means",
+        "", ["never adds to it", "No line of the loop changes `size`"],
+    ),
+    "an error, with the line behind it": (
+        "cluster_means", "sizes = np.arange(9)\nreturn np.eye(k)[labels].T @ X * np.exp(sizes)", "",
+        ["do not fit", "comes from:\n   2  sizes = np.arange(9)"],
+    ),
+    "a loop that ends too soon": (
+        "kmeans", LOOP.replace("range(max_iter)", "range(round(max_iter ** 0.25))"), "",
+        ["ends too soon", "max_iter ** 0.25"],
     ),
     "a step that goes wrong in the second iteration": (
         "online_kmeans",
@@ -393,6 +468,21 @@ def test_an_endless_loop_is_pointed_to(monkeypatch):
     assert "while 2**bits < k" in verdict.evidence and "`bits`" in verdict.evidence
 
 
+@pytest.mark.parametrize("has_timer", [True, False])
+@pytest.mark.parametrize(
+    "body", ["while True:\n    X = X + 1", "rows = []\nrows += [rows, rows]\nreturn np.array(rows)"]
+)
+def test_an_experiment_is_stopped_in_time(body, has_timer, monkeypatch):
+    handler, answer = signal.getsignal(signal.SIGVTALRM), define("cost", body)
+    if not has_timer:
+        monkeypatch.delattr(signal, "setitimer")
+    stored = storage.load("cost")
+    finding = trial.Trial(answer, stored, [0]).run(stored.examples[0], seconds=0.01)
+    assert finding.outcome.error[0] == "TimeoutError"
+    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+    assert signal.getsignal(signal.SIGVTALRM) is handler
+
+
 def test_the_experiments_leave_the_notebook_as_it_was():
     answer = define(
         "cost",
@@ -427,7 +517,8 @@ def test_no_right_answer_lacks_a_line(name):
     exercise = catalogue.find(name)
     for right in exercise.right_answers:
         answer = mutate.define(exercise, exercise.as_student_code(right))
-        assert omissions.missing_line(trial.Trial(answer, storage.load(name), [])) is None
+        studied = trial.Trial(answer, storage.load(name), [])
+        assert omissions.missing_line(studied) is None and omissions.never_filled(studied) is None
 
 
 def test_the_class_report_counts_by_the_step():

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_course.checking.causes.slicing import MOST_LINES, lines_into
+from kmeans_course.checking.causes.slicing import lines_ending, origin
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.suspects import UNDEFINED
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -160,23 +160,11 @@ def endless_loop(trial: Trial) -> Cause | None:
     words += f"{example.case.name}."
     for line in sorted(line for line in turns if turns[line] > 3)[:1]:
         source, loop = loops[line]
-        tests = [
-            node.lineno
-            for node in ast.walk(loop)
-            if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return)
-        ]
-        heads = [
-            node.test
-            for node in source.nodes
-            if isinstance(node, ast.If | ast.While) and node.lineno in (line, *tests)
-        ]
-        behind = {number for head in heads for number in lines_into(source, head, depth=2)}
-        shown = behind if len(behind) <= MOST_LINES else [line, *tests]
-        words += f"\n{source.quote_all(shown, trial.cell_of(source))}\n"
+        words += f"\n{source.quote_all(lines_ending(source, loop, 3), trial.cell_of(source))}\n"
         if states[line][0] and identical(*states[line]):
             names = ", ".join(f"`{name}`" for name in sorted(states[line][0]))
             words += f"Its condition stays true, because its variables no longer change: {names}."
-        elif tests:
+        elif any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
             words += "No test that would end this loop is ever true."
         else:
             words += "The end of this loop never comes."
@@ -237,7 +225,8 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any]) ->
             if described := _describe(eval(f"({source.of(part)})", scope)):
                 facts[words] = f"\n  - {words} is {described}"
     there = "\nOn the example below:" if facts else ""
-    return Cause(kind, source.quote(frame.f_lineno) + there + "".join(facts.values()))
+    earlier = origin(source, node) if node else ""
+    return Cause(kind, source.quote(frame.f_lineno) + there + "".join(facts.values()) + earlier)
 
 
 def _place(node: Any) -> tuple[int, ...]:

@@ -1,16 +1,35 @@
-"""Ways to make small changes to a function's text."""
+"""Ways to make small changes within the lines of a function."""
 
 import ast
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from kmeans_course.checking.causes.slicing import written_by
-from kmeans_course.checking.causes.source import LOOPS, Source
+from kmeans_course.checking.causes.source import Source
 
 # Yields the function's whole text after each change.
 Editor = Callable[[Source], Iterable[str]]
+_TOKEN = re.compile(r"\w+|[<>=!]=|\S")
+
+
+class Edit(NamedTuple):
+    """A function's text after one change, with the slip that the change would mend."""
+
+    sentence: str
+    source: Source
+    text: str
+
+    @property
+    def lines(self) -> range:
+        return self.source.changed_lines(self.text)
+
+    @property
+    def size(self) -> int:
+        """The number of words and signs that it brings in."""
+        old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.text, self.text))
+        return (new - old).total()
 
 
 def rewriting(*rules: tuple[str, str]) -> Editor:
@@ -192,8 +211,15 @@ def other_bounds(source: Source) -> Iterator[str]:
         bounds += [node] * _calls(node, "max|len")
         if isinstance(node, ast.Subscript):
             bounds += [part for part in [node.slice] if isinstance(part, ast.Name)]
-        for bound, step in itertools.product(bounds, "+-"):
-            yield source.replacing((bound, f"{source.of(bound)} {step} 1"))
+        for bound, step in itertools.product(bounds, (1, -1)):
+            text, sign = source.of(bound), "+-"[step < 0]
+            other = str(int(text) + step) if text.lstrip("-").isdigit() else f"{text} {sign} 1"
+            yield source.replacing((bound, other))
+
+
+def by_position(source: Source) -> Iterator[str]:
+    if re.search(r"\bpd\.|sort_values|value_counts", source.code_only):
+        yield from rewriting((r"(?<=[\w\])])(?<!loc)\[(-?\w+)\](?! *=[^=])", r".iloc[\1]"))(source)
 
 
 @each_node
@@ -210,17 +236,29 @@ def through_labels(source: Source) -> Iterator[str]:
 
 
 def other_integers(source: Source) -> Iterator[str]:
-    for node in source.nodes:
-        if (
-            isinstance(node, ast.Constant)
-            and type(node.value) is int
-            and "axis=(" not in source.lines[node.lineno - 1]
-        ):
-            yield from (
-                source.replacing((node, str(node.value + step)))
-                for step in (-1, 1)
-                if node.value + step >= 0 or "[0]" in source.lines[node.lineno - 1]
+    """Yield the text with a whole number changed by one, or a small one by its sign."""
+    for node, value in _numbers(source).items():
+        line = source.lines[node.lineno - 1]
+        if isinstance(value, int) and "axis=(" not in line:
+            others = sorted({value - 1, value + 1, -value if abs(value) == 1 else value}, key=abs)
+            # `-1` is a marker or the last position, and seldom meant for `1` or `0`.
+            kept = (
+                n for n in others if n >= 0 or value < 0 or re.search(r"\[[01]\]|np.full", line)
             )
+            yield from (source.replacing((node, str(other))) for other in kept)
+
+
+def _numbers(source: Source) -> dict[Any, int | float]:
+    """Return the numbers that are written out, each with its minus sign."""
+    numbers: dict[Any, Any] = {
+        node: node.value
+        for node in source.nodes
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float)
+    }
+    for node in source.nodes:
+        if isinstance(getattr(node, "op", None), ast.USub) and node.operand in numbers:
+            numbers[node] = -numbers.pop(node.operand)
+    return numbers
 
 
 def _sizes(source: Source) -> list[str]:
@@ -238,20 +276,16 @@ def size_for_number(source: Source) -> Iterator[str]:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow | ast.Add)
         for side in (node.left, node.right)
     }
-    # Nor is a position.
-    indices = (node.slice for node in source.nodes if isinstance(node, ast.Subscript))
-    formula |= {getattr(index, "operand", index) for index in indices}
-    places: dict[Any, list[Any]] = {}
+    # Nor is a position, an axis or a threshold.
+    formula |= {node.slice for node in source.nodes if isinstance(node, ast.Subscript)}
     for node in source.nodes:
-        is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float)
-        if (
-            is_number
-            and node.value >= 2
-            and node.value not in (255, 256)
-            and node.lineno >= body_starts
-            and node not in formula
-        ):
-            places.setdefault(node.value, []).append(node)
+        formula |= {one.value for one in getattr(node, "keywords", []) if one.arg == "axis"}
+        if isinstance(node, ast.Compare) and "len(" not in source.of(node):
+            formula |= set(node.comparators)
+    places: dict[Any, list[Any]] = {}
+    for node, value in _numbers(source).items():
+        if value >= 2 and value not in (255, 256) and node.lineno >= body_starts:
+            places.setdefault(value, []).extend({node} - formula)
     for nodes in places.values():
         for group in [nodes] + [[node] for node in nodes if len(nodes) > 1]:
             yield from (source.replacing(*((n, size) for n in group)) for size in _sizes(source))
@@ -270,6 +304,10 @@ def other_size(source: Source, node: Any) -> Iterator[str]:
         source.of(node),
     ):
         yield from _sizes(source)
+    if _calls(node, "permutation|choice|integers|randint") and node.args:
+        size = source.of(node.args[0])
+        others = _sizes(source) if size in source.parameters else []
+        yield from (source.of(node).replace(f"({size}", f"({other}", 1) for other in others)
 
 
 def results_as_arrays(source: Source) -> Iterator[str]:
@@ -285,52 +323,13 @@ def results_as_arrays(source: Source) -> Iterator[str]:
         yield source.replacing(*((call, form.format(source.of(call))) for call in group))
 
 
-def into_loop(source: Source) -> Iterator[str]:
-    for _, block in source.blocks():
-        for place, loop in enumerate(block):
-            if isinstance(loop, LOOPS):
-                column = loop.body[0].col_offset
-                for before in block[:place]:
-                    if isinstance(before, ast.Assign):
-                        yield source.moving(before, loop.body[0].lineno - 1, column)
-
-
-def indented(source: Source) -> Iterator[str]:
-    for _, block in source.blocks():
-        for holder, after in itertools.pairwise(block):
-            if isinstance(holder, (*LOOPS, ast.If)) and not isinstance(after, ast.Return):
-                yield source.moving(after, holder.body[-1].end_lineno, holder.body[0].col_offset)
-
-
-def out_of_loop(source: Source) -> Iterator[str]:
-    for holder, block in source.blocks():
-        for statement in block if isinstance(holder, LOOPS) else []:
-            if isinstance(statement, ast.Assign | ast.AugAssign):
-                yield source.moving(statement, holder.lineno - 1, holder.col_offset)
-
-
-def unindented(source: Source) -> Iterator[str]:
-    for holder, block in source.blocks():
-        if isinstance(holder, (*LOOPS, ast.If)) and len(block) > 1:
-            yield source.moving(block[-1], holder.end_lineno, holder.col_offset)
-
-
-def reordered(source: Source) -> Iterator[str]:
-    for _, block in source.blocks():
-        # The docstring stays where it is.
-        steps = [s for s in block if not isinstance(getattr(s, "value", None), ast.Constant)]
-        for first, second in itertools.combinations(steps, 2):
-            if not isinstance(second, ast.Return):
-                yield source.moving(first, second.end_lineno, first.col_offset)
-                yield source.moving(second, first.lineno - 1, first.col_offset)
-
-
-def deleted(source: Source) -> Iterator[str]:
-    for _, block in source.blocks():
-        for statement in block:
-            if not isinstance(statement, (*LOOPS, ast.Return)):
-                lines = source.lines
-                yield "\n".join(lines[: statement.lineno - 1] + lines[statement.end_lineno :])
+def unpacked_part_kept(source: Source) -> Iterator[str]:
+    """Yield the text with a variable in the place of `_`, among the names that a call sets."""
+    for node in source.nodes:
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
+            dropped = (n for n in getattr(node.targets[0], "elts", []) if source.of(n) == "_")
+            given = [arg.id for arg in node.value.args if isinstance(arg, ast.Name)]
+            yield from map(source.replacing, itertools.product(dropped, given))
 
 
 @each_node
@@ -355,24 +354,6 @@ def copied(source: Source) -> Iterator[str]:
                 yield source.replacing((value, f"{source.of(value)}.copy()"))
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Tuple):
             yield source.replacing(*((v, f"{_atom(source, v)}.copy()") for v in node.value.elts))
-
-
-def read_from_a_copy(source: Source) -> Iterator[str]:
-    for loop in (node for node in source.nodes if isinstance(node, ast.For)):
-        changed = written_by(loop)
-        if isinstance(loop.iter, ast.Name) and loop.iter.id in changed:
-            yield source.replacing((loop.iter, f"list({loop.iter.id})"))
-        calls = [
-            node
-            for part in loop.body
-            for node in ast.walk(part)
-            if isinstance(node, ast.Call | ast.Compare)
-        ]
-        read = {node for call in calls for node in ast.walk(call) if isinstance(node, ast.Name)}
-        for name in sorted(changed & {node.id for node in read}):
-            lines = source.replacing(*((n, "before") for n in read if n.id == name)).split("\n")
-            lines.insert(loop.lineno - 1, f"{' ' * loop.col_offset}before = np.array({name})")
-            yield "\n".join(lines)
 
 
 def started_from_zero(source: Source) -> Iterator[str]:

@@ -18,6 +18,8 @@ from kmeans_course.checking.values import is_pandas, tolerance_for
 
 # A step whose name ends like this has one entry for each turn, however many an answer makes.
 EACH_TURN = "in each iteration"
+# One whose name ends like this could have other values too, so that it is never to blame.
+FREE_SHIFT = "to shift by"
 MOST_VALUES = 400
 _NUMERIC = (np.ndarray, list, tuple, int, float, np.number, np.bool_)
 

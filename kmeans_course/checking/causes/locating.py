@@ -8,11 +8,18 @@ from dataclasses import replace
 import numpy as np
 
 from kmeans_course.checking.causes.forms import EACH_TURN
+from kmeans_course.checking.causes.places import lines_behind
 from kmeans_course.checking.causes.relations import relation_among
 from kmeans_course.checking.causes.results import Pair, parts, wrong_parts
-from kmeans_course.checking.causes.slicing import MOST_LINES, NOTHING_KNOWN, Known, lines_into
+from kmeans_course.checking.causes.slicing import (
+    MOST_LINES,
+    NOTHING_KNOWN,
+    Known,
+    calls_around,
+    lines_into,
+)
 from kmeans_course.checking.causes.source import Source
-from kmeans_course.checking.causes.steps import Fault, first_fault
+from kmeans_course.checking.causes.steps import Fault, first_fault, is_result
 from kmeans_course.checking.causes.taps import Tap
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.diagnosis import Step
@@ -33,7 +40,9 @@ def wrong_step(trial: Trial) -> Cause | None:
     """Name the first step that is wrong."""
     if not ((fault := first_fault(trial)) and fault.step and _says_where(trial, fault)):
         return None
-    is_spoiled = fault.step.name in (step.name for step in _right_before(trial, fault).values())
+    right = _right_before(trial, fault)
+    used = (step for tap, step in right.items() if _goes_into(tap, fault.tap))
+    is_spoiled = any(step.name == fault.step.name for step in used)
     return _cause(trial, fault, SPOILED if is_spoiled else step_sentence(fault.step))
 
 
@@ -66,10 +75,10 @@ def other_quantity(trial: Trial) -> Cause | None:
 def with_lines(trial: Trial, cause: Cause) -> Cause:
     """Add to a cause that was found from results alone where in the code it lies."""
     fault = first_fault(trial)
-    if not fault or trial.finding(fault.number) is not (cause.finding or trial.first):
-        return cause
-    if not _says_where(trial, fault):
-        return cause
+    is_same = fault and trial.finding(fault.number) is (cause.finding or trial.first)
+    if not (fault and is_same and _says_where(trial, fault)):
+        is_bare = "Look at" not in cause.evidence and cause.finding in (None, trial.first)
+        return replace(cause, evidence=cause.evidence + lines_behind(trial)) if is_bare else cause
     located = _cause(trial, fault, cause.sentence)
     # An error's own line says more than these, but any other line says less.
     if "Look at line" in cause.evidence and trial.first.outcome.error:
@@ -78,13 +87,15 @@ def with_lines(trial: Trial, cause: Cause) -> Cause:
     return replace(located, evidence=f"{said}\n{located.evidence}".strip())
 
 
-@functools.lru_cache(maxsize=1)
-def lines_at_fault(trial: Trial) -> tuple[Source, set[int]] | None:
+@functools.lru_cache(maxsize=2)
+def lines_at_fault(trial: Trial, depth: int) -> tuple[Source, set[int]] | None:
     """Return the lines behind the first wrong value, but for those behind what is right."""
     fault = first_fault(trial)
     if not fault:
         return None
-    return fault.tap.source, fault.tap.source.whole(_at_fault(fault) | _defaults(trial, fault))
+    # Where only the result is known to be wrong, its last line is no likelier than another.
+    lines = _at_fault(fault, depth if fault.step else 99) | _defaults(trial, fault)
+    return fault.tap.source, fault.tap.source.whole(lines)
 
 
 def _defaults(trial: Trial, fault: Fault) -> set[int]:
@@ -95,7 +106,7 @@ def _defaults(trial: Trial, fault: Fault) -> set[int]:
 
 
 def _cause(trial: Trial, fault: Fault, kind: str) -> Cause:
-    tap, words = fault.tap, [_quote(trial, fault)]
+    words = [_quote(trial, fault)]
     if right := _right_before(trial, fault):
         # The steps are listed in the order of the work, and the result comes after them.
         places = {step: place for place, step in enumerate(trial.visible.steps)}
@@ -103,19 +114,26 @@ def _cause(trial: Trial, fault: Fault, kind: str) -> Cause:
         where = f"In line {last.node.end_lineno}, {last.words}"
         words.append(f"{where} has the right values for {right[last].name}.")
     if step := fault.step:
-        verb = "tell" if step.name.startswith("whether") else "hold"
-        words += [
-            f"{tap.words} should {verb} {step.name}. {_relation(trial, fault, step)}".rstrip()
-        ]
         more = f", and in {fault.second.words}" if fault.second else ""
-        words += [*_values(fault, step), f"With the right values there{more}, the example passes."]
+        words += [_claim(trial, fault, step), *_values(fault, step)]
+        words += [f"With the right values there{more}, the example passes."]
     return Cause(kind, "\n".join(words), trial.finding(fault.number))
+
+
+def _claim(trial: Trial, fault: Fault, step: Step) -> str:
+    """Say what the tap should hold; or only what is needed there, if it may not be meant to."""
+    words, relation = fault.tap.words, _relation(trial, fault, step)
+    if step.name.startswith("whether "):
+        condition = step.name.removeprefix("whether ")
+        return f"{words} should be {not fault.is_opposite} just when {condition}."
+    if fault.is_meant or relation:
+        return f"{words} should hold {step.name}. {relation}".rstrip()
+    return f"In the place of {words}, the rest of your code needs {step.name}."
 
 
 def _says_where(trial: Trial, fault: Fault) -> bool:
     """Whether a replacement has shown more than that the result is wrong."""
-    returned = (node.value for node in trial.sources[0].nodes if isinstance(node, ast.Return))
-    is_inner = fault.step and fault.tap.node not in returned
+    is_inner = fault.step and not (fault.tap.source is trial.sources[0] and is_result(fault.tap))
     return bool(is_inner or (fault.values and _right_before(trial, fault)))
 
 
@@ -131,7 +149,8 @@ def _at_fault(fault: Fault, depth: int = 99) -> set[int]:
     ]
     until = {tap.variable: tap.node.end_lineno for tap in right if tap.variable}
     known = Known({tap.node for tap in right if not tap.variable}, until)
-    return _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
+    lines = _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
+    return lines | calls_around(fault.tap.source, fault.tap.node)
 
 
 def _comes_before(right: Tap, wrong: Tap) -> bool:
@@ -143,6 +162,11 @@ def _comes_before(right: Tap, wrong: Tap) -> bool:
         )
     # Wrong values can have the right maximum, or the right length.
     return right is not wrong and not re.match(r"`(np\.)?(max|min|len)\w*\(", right.words)
+
+
+def _goes_into(right: Tap, wrong: Tap) -> bool:
+    text = wrong.source.of(wrong.node)
+    return right.variable in re.findall(r"\w+", text) or right.node in ast.walk(wrong.node)
 
 
 def _right_before(trial: Trial, fault: Fault) -> dict[Tap, Step]:
@@ -173,6 +197,8 @@ def _quote(trial: Trial, fault: Fault) -> str:
     choices.append({n for n in choices[-1] if not source.lines[n - 1].lstrip().startswith("for ")})
     lines = next((lines for lines in choices if len(lines) <= MOST_LINES), _lines(fault.tap, 1))
     quoted = source.quote_all(lines | _defaults(trial, fault), trial.cell_of(source))
+    if source is not trial.sources[0]:
+        quoted += f"\nThe mistake may also be in what `{source.function.__name__}` is given."
     if earlier := sorted(choices[0] - lines):
         numbers = f"line{'s' * (len(earlier) > 1)} {', '.join(map(str, earlier))}"
         quoted += f"\nThe mistake may also be in what goes into that: {numbers}."

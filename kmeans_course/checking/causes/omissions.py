@@ -1,11 +1,12 @@
 """A line that is missing from a loop, which no change to the other lines makes up for."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from kmeans_course.checking.causes.slicing import written_by
+from kmeans_course.checking.causes.slicing import assigned, written_by
 from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
@@ -22,32 +23,37 @@ def missing_line(trial: Trial) -> Cause | None:
     """Read from the code that a loop leaves something undone."""
     source = trial.sources[0]
     loops = [node for node in source.tree.body if isinstance(node, LOOPS)]
-    looks = _never_filled, _never_moves, _never_kept
-    return next((cause for look in looks for loop in loops for cause in look(source, loop)), None)
+    looks = (look(source, loop) for look in (_never_moves, _never_kept) for loop in loops)
+    return next(itertools.chain(*looks), None)
 
 
-def _never_filled(source: Source, loop: Any) -> Iterator[Cause]:
-    for start in source.tree.body[: source.tree.body.index(loop)]:
-        for name, value in _assigned(start):
-            uses = [n for n in source.names(ast.expr_context) if n.id == name.id and n is not name]
-            is_untouched = uses and all(node.lineno > loop.end_lineno for node in uses)
-            later = (written_by(node) for node in source.tree.body if node is not start)
-            if (
-                is_untouched
-                and re.fullmatch(_EMPTY, source.of(value))
-                and not any(name.id in names for names in later)
-            ):
-                lines = source.quote_all([start.lineno, loop.lineno, uses[0].lineno], "your cell")
-                yield Cause(NEVER_FILLED, f"{lines}\nNo line of the loop changes `{name.id}`.")
+def never_filled(trial: Trial) -> Cause | None:
+    """Find a variable that starts empty before a loop, and that no line ever changes."""
+    source = trial.sources[0]
+    for _, block in source.blocks():
+        for start, loop in itertools.combinations(block, 2):
+            for name, value in assigned(start) if isinstance(loop, LOOPS) else ():
+                if use := _use_unchanged(source, name, source.of(value), loop):
+                    lines = source.quote_all([start.lineno, loop.lineno, use.lineno], "your cell")
+                    return Cause(NEVER_FILLED, f"{lines}\nNo line of the loop changes `{name.id}`.")
+    return None
 
 
-def _assigned(statement: Any) -> Iterator[tuple[ast.Name, Any]]:
-    for target in statement.targets if isinstance(statement, ast.Assign) else []:
-        sides = (getattr(side, "elts", [side]) for side in (target, statement.value))
-        pairs = zip(*sides, strict=False) if hasattr(target, "elts") else []
-        for name, value in (*pairs, (target, statement.value)):
-            if isinstance(name, ast.Name):
-                yield name, value
+def _use_unchanged(source: Source, name: ast.Name, value: str, loop: Any) -> ast.Name | None:
+    """Return the first use of an empty variable in or after a loop, if nothing can change it."""
+    uses = [n for n in source.names(ast.expr_context) if n.id == name.id and n is not name]
+    later = (
+        node for node in source.nodes if isinstance(node, ast.stmt) and node.lineno > name.lineno
+    )
+    if not (uses and re.fullmatch(_EMPTY, value)) or any(
+        name.id in written_by(one) for one in later
+    ):
+        return None
+    if any(not isinstance(use.ctx, ast.Load) for use in uses):
+        return None
+    # An array that the loop reads may be changed there under another name.
+    is_safe = value[0] == "0" or all(use.lineno > loop.end_lineno for use in uses)
+    return next((use for use in uses if use.lineno > loop.end_lineno), None) if is_safe else None
 
 
 def _never_moves(source: Source, loop: Any) -> Iterator[Cause]:

@@ -1,6 +1,7 @@
 """Where a result is wrong: which part, rows or step, and what the wrong places have in common."""
 
 import ast
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from types import FrameType
@@ -9,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.causes.results import SIZES, Pair, parts, wrong_parts
-from kmeans_course.checking.causes.slicing import MOST_LINES, lines_into
+from kmeans_course.checking.causes.slicing import MOST_LINES, lines_ending, lines_into, origin
+from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import alike, is_pandas, tolerance_for
 
@@ -67,18 +69,31 @@ def first_nan(trial: Trial) -> Cause | None:
     """Find the line after which a variable first holds NaN."""
     if not any(_has_nan(found) for *_, found in parts(trial.first)):
         return None
-    line = found = ""
+    places: list[tuple[Source, int]] = []
+    found = ""
 
     def look(frame: FrameType, event: str, value: Any) -> None:
-        nonlocal line, found
-        if not found and (here := trial.quote(frame, frame.f_lineno)):
-            values = [*frame.f_locals.values(), value if event == "return" else None]
-            if line and any(map(_has_nan, values)):
-                found = f"{line}\nThe first NaN appears there."
-            line = here
+        nonlocal found
+        for source in () if found else trial.sources:
+            if source.holds(frame, frame.f_lineno):
+                values = [*frame.f_locals.values(), value if event == "return" else None]
+                if places and any(map(_has_nan, values)):
+                    found = _nan_at(*places[-1])
+                places.append((source, frame.f_lineno))
 
     trial.run(trial.first.example, look)
     return Cause(NOT_A_NUMBER, found)
+
+
+def _nan_at(source: Source, line: int) -> str:
+    values = (
+        node.value
+        for node in source.nodes
+        if node.lineno == line
+        and isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.Expr)
+    )
+    earlier = "".join(origin(source, value) for value in itertools.islice(filter(None, values), 1))
+    return f"{source.quote(line)}\nThe first NaN appears there.{earlier}"
 
 
 def _has_nan(value: Any) -> bool:
@@ -147,6 +162,20 @@ def wrong_iteration(trial: Trial) -> Cause | None:
         words = f"{first.name} is right for {step} iteration{'s' * (step > 1)}, and then differs"
         return Cause(LATER_STEP, f"On the example below, {words}.")
     return Cause(FIRST_STEP, f"On the example below, the first entry of {first.name} differs.")
+
+
+def lines_behind(trial: Trial) -> str:
+    """Quote the lines that end a loop which is right while it runs, or those of a wrong part."""
+    if not (trial.sources and (pairs := wrong_parts(trial))):
+        return ""
+    source, first = trial.sources[0], pairs[0]
+    loops = [node for node in source.tree.body if isinstance(node, LOOPS)]
+    if loops and _has_steps(trial, first) and all(map(alike, first.right, first.found)):
+        lines = lines_ending(source, loops[0], depth=2)
+        lines |= {source.tree.lineno} if len(first.args) < len(source.parameters) else set()
+        return f"\n{source.quote_all(lines, 'your cell')}\nThey decide when the loop ends."
+    names = [name for name, *_ in parts(trial.first)]
+    return _lines_of_part(trial, first.name, names.index(first.name)) if len(names) > 1 else ""
 
 
 def wrong_rows(trial: Trial) -> Cause | None:

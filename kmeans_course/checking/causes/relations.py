@@ -32,7 +32,12 @@ PARTS_SWAPPED = sentence("Your result has the right parts, in the wrong order.")
 
 
 def _is(change: Callable[[np.ndarray], Any]) -> Rule:
-    return lambda pair: alike(np.asarray(change(pair.right), float), pair.found)
+    def rule(pair: Pair) -> bool:
+        # Any tiny values are close to zeros.
+        changed = np.asarray(change(pair.right), float)
+        return alike(changed, pair.found) and changed.any() == pair.found.any()
+
+    return rule
 
 
 def _holds(change: Callable[[np.ndarray], Any]) -> Rule:

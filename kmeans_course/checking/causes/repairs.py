@@ -1,6 +1,5 @@
 """A slip in the code: with a small change to its text, the answer passes every example."""
 
-import ast
 import functools
 import itertools
 import re
@@ -8,22 +7,28 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from types import FrameType
-from typing import Any, NamedTuple
-
-import numpy as np
 
 from kmeans_course.checking.calling import call_settings
-from kmeans_course.checking.causes.edits import Editor, deleted
+from kmeans_course.checking.causes.edits import Edit, Editor
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
-from kmeans_course.checking.causes.slips import COMMON_SLIPS, EXTRA_STEP, GUESSES, RARER_SLIPS
+from kmeans_course.checking.causes.moves import deleted, one_branch
+from kmeans_course.checking.causes.slips import (
+    CANCELLING,
+    COMMON_SLIPS,
+    EXTRA_STEP,
+    GUESSES,
+    LONG_SHOTS,
+    OFF_BY_ONE,
+    RARER_SLIPS,
+)
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
+from kmeans_course.checking.causes.variables import other_variables
 from kmeans_course.checking.diagnosis import Finding, KnownMistake
-from kmeans_course.checking.values import is_pandas
+from kmeans_course.checking.values import numbers_in
 
-WRONG_VARIABLE = sentence("Your code uses one variable where it needs another.")
+EITHER = sentence("A formula has a wrong sign or operator, or two parts in the wrong order.")
 HALFWAY = sentence("Your code needs more than one small change.")
 # A change may start an endless loop, so its first call gets this long, beside the usual time.
 SPARE_SECONDS = 0.004
@@ -32,29 +37,52 @@ FIRST_FEW = 4
 # When time has run out, a change is believed after it has passed this many examples.
 FEWEST_PASSES = 5
 ALL_PASS = "every example passes"
-_LIST = "several", list
-
-
-class Edit(NamedTuple):
-    sentence: str
-    source: Source
-    text: str
+_SLIPS = [(kind, one) for kind, ones in (COMMON_SLIPS | RARER_SLIPS).items() for one in ones]
 
 
 def small_slip(trial: Trial) -> Cause | None:
-    """Try every kind of change."""
+    """Try every kind of change, and report the smallest that is found."""
+    if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
+        return None
+    first = found[0]
+    if first.size > 1:
+        smaller = (edit for edit in _usual_edits([first.source]) if edit.size < first.size)
+        found = _first_sound(trial, (edit for edit in smaller if _is_rival(first, edit))) or found
+    return _with_other_way(trial, found[0], _cause(trial, *found))
+
+
+def _is_rival(first: Edit, edit: Edit) -> bool:
+    """A change to the same lines is; so is any, if the first may only make up for a formula."""
+    return set(first.lines).issuperset(edit.lines) or first.sentence in (OFF_BY_ONE, *GUESSES)
+
+
+def _with_other_way(trial: Trial, edit: Edit, cause: Cause) -> Cause:
+    """Add a second change that does as well, since two wrong signs make a right one."""
+    others = (one for one in _usual_edits([edit.source]) if one.sentence in CANCELLING)
+    if edit.sentence not in CANCELLING or not (
+        other := _slip_search(trial).first_that_mends(others)
+    ):
+        return cause
+    line, _, after = other.source.beside(other.text)
+    words = f"\nThis change, at line {line}, does as well. Choose the one that you meant:\n{after}"
+    return replace(cause, sentence=EITHER, evidence=cause.evidence + words)
+
+
+def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None:
+    """Return the first change that mends the answer, and not by accident, with what it showed."""
     search = _slip_search(trial)
-    edits = _narrowed(trial, _edits(trial, trial.sources))
     while edit := search.first_that_mends(edits):
         result = search.result
+        if edit.sentence not in GUESSES:
+            return edit, result
         # A change can also mend an answer by putting a wrong line out of action.
-        deletions = (Edit(EXTRA_STEP, edit.source, text) for text in deleted(edit.source))
-        if edit.sentence in GUESSES and (simpler := search.first_that_mends(deletions)):
-            return _cause(trial, simpler, search.result)
+        texts = itertools.chain(deleted(edit.source), one_branch(edit.source))
+        if simpler := search.first_that_mends(Edit(EXTRA_STEP, edit.source, t) for t in texts):
+            return simpler, search.result
         # A move is in doubt if there was no time to try the deletions.
         is_sure = trial.has_time or sorted(edit.text.split()) != sorted(edit.source.text.split())
-        if edit.sentence not in GUESSES or (is_sure and _is_at_fault(trial, edit)):
-            return _cause(trial, edit, result)
+        if is_sure and _is_at_fault(trial, edit):
+            return edit, result
     return None
 
 
@@ -81,17 +109,20 @@ def first_slip(trial: Trial) -> Cause | None:
 
 
 def slip_and_listed(trial: Trial) -> Cause | None:
-    """Find a change after which the answer fails just as a listed mistake does."""
+    """Find a small change after which the answer fails just as a listed mistake does."""
     for edit, mistake in _slip_search(trial).halfway[: 2 * FIRST_FEW]:
         # A mistake that breaks further examples has come in with the change.
         harmed = {number for number, symptom in enumerate(mistake.symptoms) if symptom}
-        if edit.source not in trial.sources or not harmed <= set(trial.failed):
+        is_small = edit.size <= 4 and len(edit.source.text) - len(edit.text) <= 4
+        if not (edit.source in trial.sources and is_small and harmed <= set(trial.failed)):
             continue
         known = [(n, one) for n, one in enumerate(mistake.symptoms) if one and one.is_telling][:3]
         with edit.source.running(edit.text):
             found = [trial.run(trial.visible.examples[number]).symptom for number, _ in known]
         is_same = all(one.matches(other) for (_, one), other in zip(known, found, strict=True))
-        if is_same and len(known) > 2 and re.search(mistake.code, edit.text):
+        # Many a change makes every result the same.
+        is_varied = len({value for _, one in known for value in numbers_in(one.value)}) > 2
+        if is_same and is_varied and len(known) > 2 and re.search(mistake.code, edit.text):
             cause = _cause(trial, edit._replace(sentence=HALFWAY), "one mistake is left")
             return replace(cause, evidence=f"{cause.evidence}\nThat one is: {mistake.sentence}")
     return None
@@ -140,7 +171,7 @@ class _Search:
                 return edit
             is_common = edit.sentence in COMMON_SLIPS
             # Putting a wrong step out of action gives the mistake of forgetting it.
-            is_trusted = edit.sentence not in (*GUESSES, EXTRA_STEP, WRONG_VARIABLE)
+            is_trusted = edit.sentence not in (*GUESSES, EXTRA_STEP)
             listed = self._newly_listed(finding) if is_common or is_trusted else []
             if mended or (is_common and listed):
                 self.leads.append((edit, mended))
@@ -221,82 +252,40 @@ def _cause(trial: Trial, edit: Edit, result: str) -> Cause:
 
 
 def _narrowed(trial: Trial, edits: Iterator[Edit]) -> Iterator[Edit]:
-    """Yield all the first few changes, and then only those to the lines at fault."""
-    until = time.process_time() + trial.seconds / 8
-    return (edit for edit in edits if time.process_time() < until or _is_at_fault(trial, edit))
+    """Yield the first few changes; then those to the first wrong value; then to what it uses."""
+    until, later = time.process_time() + trial.seconds / 8, []
+    for edit in edits:
+        if time.process_time() < until or _is_at_fault(trial, edit, depth=1):
+            yield edit
+        else:
+            later.append(edit)
+    yield from (edit for edit in later if _is_at_fault(trial, edit))
 
 
-def _is_at_fault(trial: Trial, edit: Edit) -> bool:
+def _is_at_fault(trial: Trial, edit: Edit, depth: int = 99) -> bool:
     """Whether a change leaves alone the lines that are known to be right, or not to matter."""
-    source, lines = lines_at_fault(trial) or (None, set())
-    return edit.source is not source or not lines.isdisjoint(source.changed_lines(edit.text))
+    source, lines = lines_at_fault(trial, depth) or (None, set())
+    return edit.source is not source or not lines.isdisjoint(edit.lines)
 
 
 def _edits(trial: Trial, sources: list[Source]) -> Iterator[Edit]:
-    """Yield the first few changes of every kind, and then the others, since time may run out."""
-    likely, unlikely = _other_variables(trial, sources)
-    kinds = [likely, *_slips(COMMON_SLIPS, sources), *_slips(RARER_SLIPS, sources)]
-    for kind in kinds:
-        yield from itertools.islice(kind, FIRST_FEW * (1 + (kind is likely)))
-    yield from itertools.chain(*kinds, unlikely)
+    """Yield the changes, the likeliest first, since time may run out."""
+    likely, unlikely = other_variables(trial, sources)
+    yield from itertools.islice(likely, 2 * FIRST_FEW)
+    yield from _usual_edits(sources)
+    yield from likely
+    for kind, editor in _SLIPS:
+        yield from _made(kind, editor, sources) if editor in LONG_SHOTS else ()
+    yield from unlikely
 
 
-def _slips(slips: dict[str, list[Editor]], sources: list[Source]) -> Iterator[Iterator[Edit]]:
-    def edits(kind: str, editor: Editor) -> Iterator[Edit]:
-        return (Edit(kind, source, text) for source in sources for text in editor(source))
-
-    return (edits(kind, editor) for kind, editors in slips.items() for editor in editors)
-
-
-def _other_variables(trial: Trial, sources: list[Source]) -> tuple[Iterator[Edit], Iterator[Edit]]:
-    """Put each variable in the place of each other that holds the same sort of thing.
-
-    The likely changes bring in a variable that is never read, or change what is returned.
-    """
-    sorts: dict[str, Any] = {}
-
-    def note(frame: FrameType, event: str, value: Any) -> None:
-        if event == "return" and any(s.holds(frame, frame.f_lineno) for s in trial.sources):
-            sorts.update({name: _sort(value) for name, value in frame.f_locals.items()})
-
-    trial.run(trial.visible.examples[trial.failed[0]], note, 0.02)
-    ranked: list[list[tuple[Source, list[ast.Name], str]]] = [[], [], []]
-    for source in sources:
-        read = {node.id for node in source.names()}
-        for nodes, name in itertools.product(_uses(source), source.variables):
-            old, new = sorts.get(nodes[0].id), sorts.get(name)
-            is_returned = source.lines[nodes[0].lineno - 1].lstrip().startswith("return")
-            # Storing into another variable can mend an answer, and explain nothing.
-            if name == "_" or re.search(
-                rf"\b{nodes[0].id}\.(append|extend)\(", source.lines[nodes[0].lineno - 1]
-            ):
-                continue
-            if old == new:
-                ranked[not (is_returned or name not in read)].append((source, nodes, name))
-            elif not old or not new or old[0] == new[0] or is_returned:
-                ranked[2].append((source, nodes, name))
-            elif new == _LIST:
-                ranked[2 if name in read else 0].append((source, nodes, f"{name}[-1]"))
-
-    def edits(changes: list[tuple[Source, list[ast.Name], str]]) -> Iterator[Edit]:
-        for source, nodes, words in changes:
-            yield Edit(WRONG_VARIABLE, source, source.replacing(*((n, words) for n in nodes)))
-
-    return edits(ranked[0]), edits(ranked[1] + ranked[2])
+def _usual_edits(sources: list[Source]) -> Iterator[Edit]:
+    """Yield the first few changes of every kind, and then the others."""
+    kinds = [_made(kind, editor, sources) for kind, editor in _SLIPS if editor not in LONG_SHOTS]
+    for edits in kinds:
+        yield from itertools.islice(edits, FIRST_FEW)
+    yield from itertools.chain(*kinds)
 
 
-def _uses(source: Source) -> Iterator[list[ast.Name]]:
-    """Yield each use of a variable; then each two that read it on lines next to each other."""
-    yield from ([node] for node in source.names(ast.expr_context) if node.id in source.variables)
-    for name in source.variables:
-        reads = [node for node in source.names() if node.id == name]
-        yield from ([a, b] for a, b in itertools.pairwise(reads) if b.lineno - a.lineno <= 1)
-
-
-def _sort(value: Any) -> tuple[Any, Any]:
-    """Return the kind of thing that a value is, and what tells it from others of that kind."""
-    if isinstance(value, np.ndarray) or is_pandas(value):
-        return "several", value.shape
-    if np.isscalar(value):
-        return "one", isinstance(value, int | np.integer)
-    return _LIST if isinstance(value, list) else (type(value), None)
+def _made(kind: str, editor: Editor, sources: list[Source]) -> Iterator[Edit]:
+    return (Edit(kind, source, text) for source in sources for text in editor(source))

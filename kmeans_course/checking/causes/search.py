@@ -57,6 +57,7 @@ EXPERIMENTS: list[Experiment] = [
     repairs.small_slip,
     suspects.plain_suspect,
     _located(assumptions.hidden_assumption),
+    omissions.never_filled,
     crashes.crash,
     omissions.missing_line,
     alignment.misaligned,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kmeans_course.checking.causes.source import LOOPS, Source
 
 # More lines than this say little of where a mistake is.
-MOST_LINES = 10
+MOST_LINES, MOST_ORIGINS = 10, 6
 # These change their first argument.
 _IN_PLACE = ("at", "shuffle", "fill_diagonal", "put", "copyto", "putmask", "put_along_axis")
 # What an early `return` is taken to set.
@@ -52,13 +52,24 @@ def written_by(statement: Any) -> set[str]:
     return names
 
 
+def assigned(statement: Any) -> Iterator[tuple[ast.Name, Any]]:
+    """Yield each variable that an assignment sets, with the expression that it gets."""
+    for target in statement.targets if isinstance(statement, ast.Assign) else []:
+        sides = (getattr(side, "elts", [side]) for side in (target, statement.value))
+        pairs = zip(*sides, strict=False) if hasattr(target, "elts") else []
+        for name, value in (*pairs, (target, statement.value)):
+            if isinstance(name, ast.Name):
+                yield name, value
+
+
 def lines_into(
     source: Source, node: Any, variable: str = "", depth: int = 99, known: Known = NOTHING_KNOWN
 ) -> set[int]:
     """Return the lines behind an expression, or a variable after a statement, to some `depth`."""
     lines = _lines(source)
     own = next(line for line in reversed(lines) if line.number <= node.lineno)
-    loops = [holder for holder in own.inside if isinstance(holder, LOOPS)]
+    tested = (one for one in source.nodes if isinstance(one, ast.While) and one.test is node)
+    loops = [holder for holder in (*own.inside, *tested) if isinstance(holder, LOOPS)]
     # In a loop, a later line reaches an earlier one in the next turn.
     end = max(holder.end_lineno or 0 for holder in (node, *loops))
     found = set() if variable else {own.number}
@@ -116,6 +127,37 @@ def _lines(source: Source) -> list[_Line]:
                 ):
                     line.writes.add(alias.value.id)
     return lines
+
+
+def calls_around(source: Source, node: Any) -> set[int]:
+    """Return the lines that call an inner function, if a node stands in one."""
+    lines = _lines(source)
+    own = next(line for line in reversed(lines) if line.number <= node.lineno)
+    inner = {holder.name for holder in own.inside if isinstance(holder, ast.FunctionDef)}
+    return {line.number for line in lines if inner & _reads(line.code, NOTHING_KNOWN)}
+
+
+def lines_ending(source: Source, loop: Any, depth: int) -> set[int]:
+    """Return the lines that decide when a loop ends, with what goes into them, to some depth."""
+    exits = [
+        node
+        for node in ast.walk(loop)
+        if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return)
+    ]
+    heads = [getattr(loop, "test", None) or loop.iter, *(node.test for node in exits)]
+    behind = {number for head in heads for number in lines_into(source, head, depth=depth)}
+    return (
+        behind if len(behind) <= MOST_LINES or depth == 1 else lines_ending(source, loop, depth - 1)
+    )
+
+
+def origin(source: Source, node: Any) -> str:
+    """Quote the lines that set what a node reads, if they are few."""
+    # What has been drawn so far makes no difference to the next line.
+    known = Known(set(), {"ax": source.tree.end_lineno})
+    lines = lines_into(source, node, depth=2, known=known) - source.whole([node.lineno])
+    is_few = 0 < len(lines) <= MOST_ORIGINS
+    return f"\nWhat it works on comes from:\n{source.numbered(lines)}" if is_few else ""
 
 
 def is_starting_value(source: Source, node: Any) -> bool:

@@ -1,6 +1,6 @@
 """The kinds of slip in code, each with the changes that would mend it."""
 
-from kmeans_course.checking.causes import edits
+from kmeans_course.checking.causes import edits, moves
 from kmeans_course.checking.causes.edits import (
     Editor,
     among,
@@ -12,7 +12,7 @@ from kmeans_course.checking.causes.edits import (
 from kmeans_course.checking.causes.trial import sentence
 
 _REDUCERS = "sum|mean|min|max|argmin|argmax|std|var|norm|unique|median|average|any|all|take|ptp"
-_REDUCERS += "|delete|cumsum|sort"
+_REDUCERS += "|delete|cumsum|sort|flip"
 _CREATORS = "zeros_like|empty_like|ones_like|full_like|array|asarray|full|to_numpy|zeros|empty"
 _NUMBER = r"(?<![\w.'\"])(?<!e-)"
 EXTRA_STEP = sentence("One step of your code is wrong, or is not asked for.")
@@ -29,6 +29,13 @@ def guess(text: str) -> str:
     return sentence(text)
 
 
+OFF_BY_ONE = sentence("A count, a position or the end of a range is off by one.")
+WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that uses it.")
+WRONG_OPERATOR = guess("A sign or an operator is not the right one.")
+UPSIDE_DOWN = guess("The two sides of a division or of a matrix product are swapped.")
+WRONG_BRACKETS = guess("The operations are done in the wrong order: check the brackets.")
+# Each of these changes can make up for a slip of another of these kinds.
+CANCELLING = WRONG_SIGN, WRONG_OPERATOR, UPSIDE_DOWN, WRONG_BRACKETS
 # The likelier and the more telling come first: the first change that mends an answer is reported.
 COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence(
@@ -37,7 +44,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ): [edits.results_as_arrays],
     sentence("Your code works along the wrong axis of an array."): [
         rewriting(
-            (rf"(axis\s*=\s*|\.(?:{_REDUCERS})\()(?:-1|[012])\b", r"\g<1>0 | \g<1>1 | \g<1>2"),
+            (rf"(axis\s*=\s*|\.(?:{_REDUCERS})\()-?\d\b", r"\g<1>0 | \g<1>1 | \g<1>2"),
             (r"axis=0(?=\))", "axis=1, keepdims=True"),
             (r"\[:, *(None|np\.newaxis)(, *:)?\]", r"[\1, :]"),
             (r"\[(None|np\.newaxis), *:(, *:)?\]", r"[:, \1]"),
@@ -63,6 +70,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\^", "**"),
             (r"(?<!\*)\*(?=\s*2\b)", "**"),
             (r"\s*\*\*\s*0?\.5", ""),
+            (r"(?<=\*\*)( *)1\b(?!\.)", r"\g<1>2"),
             (r"\b(?:np\.)?abs\(", "np.square("),
         ),
         applied_to("norm", "{} ** 2"),
@@ -80,6 +88,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"\.loc\b", ".iloc"),
         ),
+        edits.by_position,
         applied_to("drop_duplicates|sample", "{}.reset_index(drop=True)"),
     ],
     sentence(
@@ -100,17 +109,21 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         among("break continue"),
     ],
     sentence("A line is indented wrongly, so it belongs to the wrong loop or `if`."): [
-        edits.indented,
-        edits.unindented,
+        moves.indented,
+        moves.unindented,
     ],
     guess("A line runs in each turn of the loop, but should run once, before it."): [
-        edits.out_of_loop,
+        moves.out_of_loop,
     ],
-    guess("A line runs once, before the loop, but is needed anew in each turn."): [edits.into_loop],
-    sentence("A count, a position or the end of a range is off by one."): [
+    guess("A line runs once, before the loop, but is needed anew in each turn."): [
+        moves.into_loop,
+        moves.reset_in_loop,
+    ],
+    OFF_BY_ONE: [
         rewriting(
-            (r"(?<!::)\s*[-+]\s*1\b(?![.e])", ""),
+            (r"(?<=[\w)\]])\s*[-+]\s*1\b(?![.e])|(?<=[^:]:)-1(?=[\],])", ""),
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
+            (r"(?<=range\()1(?=,.*,)", "0"),
             (r"(?<=range\()([a-z]\w*),", r"\1 + 1,"),
         ),
         edits.other_bounds,
@@ -196,7 +209,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("A set keeps equal values only once. Use a list."): [
         rewriting((r"\{([^:\n]+ for [^\n]+)\}", r"[\1]"))
     ],
-    READS_CHANGED: [edits.read_from_a_copy],
+    READS_CHANGED: [moves.read_from_a_copy],
     sentence("A call's result is not kept. It returns a new value, and leaves the old one."): [
         edits.result_kept,
     ],
@@ -249,6 +262,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
             (r"==|!=", "== | !="),
             (r"\bnot\s+|~", ""),
             (r"\b(if|while) (?=[\w.]+\()", r"\1 not "),
+            (r"\b(if \w+) in\b", r"\1 not in"),
         ),
         among("and or"),
         rewriting((r"&", "|"), (r"\|", "&")),
@@ -265,15 +279,13 @@ RARER_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=\w)\[(\w+)(?:, *:)?\]", r"[:, \1]"),
         ),
     ],
-    sentence("Two things stand in the wrong order."): [
+    guess("Two things stand in the wrong order."): [
         edits.swapped_items,
         edits.swapped_arguments,
-        edits.swapped_sides,
         rewriting((r"\b(\w+)\.(combine_first|fillna|dot|sub|div)\((\w+)\)", r"\3.\2(\1)")),
     ],
-    sentence("A sign is wrong: in a subtraction, or in a later step that uses it."): [
-        edits.swapped_difference
-    ],
+    UPSIDE_DOWN: [edits.swapped_sides],
+    WRONG_SIGN: [edits.swapped_difference],
     guess("Your code takes the wrong entry of a result or a list."): [
         rewriting(
             (r"(?<=[\w\]])\[-?\d\]", "[0] | [-1] | [1] | [2] | [2][-1]"),
@@ -290,7 +302,16 @@ RARER_SLIPS: dict[str, list[Editor]] = {
     sentence(
         "`a[labels] += b` adds only once to each entry, however often a label repeats. Use a loop, "
         "or `np.add.at`."
-    ): [rewriting((r"(\w+)\[([^\]]+)\] \+= (.+)", r"np.add.at(\1, \2, \3)"))],
+    ): [
+        rewriting(
+            (r"(\w+)\[([^\],]+)\] \+= (.+)", r"np.add.at(\1, \2, \3)"),
+            (r"(\w+)\[(\w+, *\w+)\] \+= (.+)", r"np.add.at(\1, (\2), \3)"),
+        )
+    ],
+    sentence(
+        "`a[:, labels]` takes a whole column for each label. To take one entry from each row, give "
+        "the rows' numbers too."
+    ): [rewriting((r"\[:, *(\w+)\]", r"[np.arange(len(\1)), \1]"))],
     sentence(
         "pandas matches rows and columns by their names, and brings the index along. Work on "
         "plain arrays, which go by position."
@@ -303,13 +324,15 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         without("abs|sorted|sort|unique|squeeze|flatten|ravel|drop_duplicates|set|reset_index"),
         rewriting((r"[\w.]+\.permutation\(", "np.arange("), (r"::-1(?=[\],])", ":")),
         edits.one_side,
-        edits.deleted,
+        moves.deleted,
+        moves.one_branch,
     ],
-    guess("A sign or an operator is not the right one."): [
+    WRONG_OPERATOR: [
         rewriting(
-            (r"(?<!\de)-(?!>)", "+"),
+            (r"(?<=[\w)\]])( *)(?<!\de)-(?!>)", r"\1+"),
             (r"(?<!\de)\+", "- | *"),
-            (r"(?<=[(\[=])( ?)-(?=[\w(])", r"\1"),
+            (r"((?:[(\[=,]|return) ?)-(?=[\w(])", r"\1"),
+            (r"(?<=return )(?=[\w(])|(?<=append\()(?=\()|(?<= = )(?=np\.)", "-"),
             (r"\bexp\((?!-)", "exp(-"),
             (r"(?<![*/])/(?!/)", "* | //"),
             (r"(?<![*/])\*(?!\*)", "/ | @ | +"),
@@ -324,7 +347,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
     sentence("Your result holds a tuple inside a tuple. Return all its parts side by side."): [
         rewriting((r"(?<=return )(?=\w+(\(.*\))?,)", "*")),
     ],
-    sentence("The operations are done in the wrong order: check the brackets."): [edits.regrouped],
+    WRONG_BRACKETS: [edits.regrouped],
     sentence("`True` and `False` are mixed up."): [among("True False")],
     sentence("An option of a call is missing, or is not the right one."): [
         rewriting((r"return_(index|counts|inverse)", "return_inverse | return_counts")),
@@ -342,5 +365,10 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         edits.other_integers,
     ],
     guess("A product in a formula lacks its factor 2."): [edits.doubled_product],
-    guess("The steps are done in the wrong order."): [edits.reordered],
+    guess("The steps are done in the wrong order."): [moves.reordered],
 }
+# These make many changes, of which few mend anything, so they are tried last.
+LONG_SHOTS = (
+    *(edits.as_column, edits.size_for_number, edits.other_size),
+    *(edits.swapped_items, edits.swapped_arguments, moves.reordered),
+)

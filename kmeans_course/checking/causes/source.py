@@ -120,11 +120,15 @@ class Source:
         return {line for first in numbers for line in range(first, ends.get(first, first) + 1)}
 
     def quote_all(self, numbers: Iterable[int], cell: str) -> str:
+        numbered = self.numbered(numbers)
+        which = "these lines" if "\n" in numbered else "this line"
+        return f"Look at {which} of {cell}:\n{numbered}"
+
+    def numbered(self, numbers: Iterable[int]) -> str:
         """Return some statements or heads of statements, each after its number."""
         shown = sorted(self.whole(numbers))
         texts = textwrap.dedent("\n".join(self.lines[line - 1] for line in shown)).split("\n")
-        rows = "".join(f"\n{line:4}  {text}" for line, text in zip(shown, texts, strict=True))
-        return f"Look at {'these lines' if len(shown) > 1 else 'this line'} of {cell}:{rows}"
+        return "\n".join(f"{line:4}  {text}" for line, text in zip(shown, texts, strict=True))
 
     def changed_lines(self, changed: str) -> range:
         """Return the numbers from the first line that differs in `changed` to the last."""
@@ -142,12 +146,12 @@ class Source:
         changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
         start, (_, _, old_end, _, new_end) = changes[0][1], changes[-1]
         parts = old[start:old_end], new[start:new_end]
-        # A change of indentation shows only beside the line above.
-        if [line.strip() for line in parts[0]] == [line.strip() for line in parts[1]]:
+        # A new line, or a change of indentation, shows only beside the line above.
+        if not parts[0] or [*map(str.strip, parts[0])] == [*map(str.strip, parts[1])]:
             parts = old[start - 1 : old_end], new[start - 1 : new_end]
         margin = min(len(line) - len(line.lstrip()) for part in parts for line in part if line)
         before, after = ("\n".join(f"    {line[margin:]}" for line in part) for part in parts)
-        return start + 1, before, after
+        return start + 1 - (start == old_end), before, after
 
     @contextmanager
     def running(self, changed: str | ast.Module) -> Iterator[None]:

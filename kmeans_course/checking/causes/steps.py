@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_course.checking.causes.forms import Form
+from kmeans_course.checking.causes.forms import FREE_SHIFT, Form
 from kmeans_course.checking.causes.recording import MOST_EXAMPLES, Recording
 from kmeans_course.checking.causes.results import parts
 from kmeans_course.checking.causes.slicing import is_starting_value
@@ -35,6 +35,10 @@ class Fault:
     values: dict[int, tuple[np.ndarray, np.ndarray]]
     # A later tap that has to be put right too.
     second: Tap | None = None
+    # Whether the tap holds True where the step is False, and the reverse.
+    is_opposite: bool = False
+    # Whether its own values show that it was meant for the step.
+    is_meant: bool = True
 
 
 @functools.lru_cache(maxsize=1)
@@ -82,9 +86,13 @@ def _fault(recording: Recording, first: Replacement, second: Replacement | None 
     pairs = {number: form.beside(number, stream) for number, stream in recording.streams(tap)}
     values = {number: pair for number, pair in pairs.items() if pair}
     step = None if form.step in recording.results else form.step
-    return Fault(
-        tap, step, recording.first, recording.right, recording.sure, values, second and second[0]
-    )
+    is_meant = any(form.resembles(*one) for one in recording.streams(tap))
+    found = tap, step, recording.first, recording.right, recording.sure, values
+    return Fault(*found, second and second[0], form.is_opposite, is_meant)
+
+
+def is_result(tap: Tap) -> bool:
+    return any(isinstance(node, ast.Return) and node.value is tap.node for node in tap.source.nodes)
 
 
 def _steps(recording: Recording) -> Iterator[list[Replacement]]:
@@ -109,7 +117,9 @@ def _pairs(recording: Recording) -> Iterator[list[Replacement]]:
     single.sort(key=lambda one: _distance(recording, *one))
     for place, second in enumerate(single):
         for first in single[:place]:
-            if first[0] is not second[0] and first[1].step is not second[1].step:
+            is_new = first[0] is not second[0] and first[1].step is not second[1].step
+            # The right value in the last place would hide any mistake before it.
+            if is_new and not is_result(first[0]) and not is_result(second[0]):
                 yield sorted([first, second], key=lambda one: recording.order[one[0]])
 
 
@@ -117,7 +127,8 @@ def _distance(recording: Recording, tap: Tap, form: Form) -> float:
     pair = form.beside(*recording.streams(tap)[0])
     if not pair or pair[0].shape != pair[1].shape:
         return 1
-    right, own = (side.astype(float) for side in pair)
+    # The right values in another order are still nearest to their own step.
+    right, own = (np.sort(side.astype(float), axis=None) for side in pair)
     return float(np.nan_to_num(abs(own - right) / (abs(own) + abs(right))).mean())
 
 
@@ -132,7 +143,9 @@ def _in_order(recording: Recording, of_results: bool) -> Iterator[Replacement]:
         is_like = any(form.resembles(*one) for one in recording.streams(tap))
         if tap in recording.right or recording.is_argument(tap):
             # It may well be meant to hold what it does.
-            may_be_wrong = is_like if tap in recording.right else isinstance(tap.node, ast.Name)
+            may_be_wrong = (
+                _is_swapped(recording, tap, form) if tap in recording.right else tap.is_given
+            )
             taken += [(tap, form)] * (may_be_wrong and not form.spread)
         elif is_like or (form.is_by_turn and form.step.values[recording.first].ndim > 1):
             like.append((tap, form))
@@ -141,6 +154,12 @@ def _in_order(recording: Recording, of_results: bool) -> Iterator[Replacement]:
     yield from sorted(like, key=lambda one: one[1].first_wrong_turn(*recording.streams(one[0])[0]))
     yield from sorted(unlike, key=lambda one: -recording.order[one[0]])
     yield from reversed(taken)
+
+
+def _is_swapped(recording: Recording, tap: Tap, form: Form) -> bool:
+    """Whether a tap that holds one step may stand where another is needed."""
+    is_like = any(form.resembles(*one) for one in recording.streams(tap))
+    return is_like and not recording.right[tap].name.endswith(FREE_SHIFT)
 
 
 def _is_plausible(recording: Recording, tap: Tap, form: Form) -> bool:

@@ -9,8 +9,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from kmeans_course.checking.causes.edits import among, filled_rows_only, read_from_a_copy, rewriting
-from kmeans_course.checking.causes.repairs import Edit, repair
+from kmeans_course.checking.causes.edits import (
+    Edit,
+    among,
+    filled_rows_only,
+    rewriting,
+    unpacked_part_kept,
+)
+from kmeans_course.checking.causes.moves import read_from_a_copy
+from kmeans_course.checking.causes.repairs import repair
 from kmeans_course.checking.causes.slips import READS_CHANGED
 from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -48,6 +55,15 @@ USED_UP = sentence(
 )
 IN_PLACE = sentence(
     "Your code keeps the result of a method that works in place. That result is None."
+)
+REDUCED_FIRST = sentence(
+    "`a.all() == b.all()` compares two single truth values. To compare the arrays entry by entry, "
+    "write `(a == b).all()`."
+)
+PART_DROPPED = sentence("A call returns several things, and your code drops one that it needs.")
+_compared_first = rewriting(
+    (r"([\w\[\]-]+)\.(?:all|any)\(\) *== *([\w\[\]-]+)\.(?:all|any)\(\)", r"np.all(\1 == \2)"),
+    (r"([\w\[\]-]+)\.(?:all|any)\(\) *!= *([\w\[\]-]+)\.(?:all|any)\(\)", r"np.any(\1 != \2)"),
 )
 _without_keeping = rewriting((r"\b\w+ = (?=[\w.]+\.(?<!np\.)(append|extend|shuffle|sort)\()", ""))
 _columns_for_rows = rewriting((r"\((\w+)\[0(?:, *:)?\], *\1\[1(?:, *:)?\]", r"(\1[:, 0], \1[:, 1]"))
@@ -94,6 +110,8 @@ def _suspects(source: Source) -> Iterator[Edit]:
             yield Edit(RETURN_IN_LOOP, source, source.moving(leave, source.tree.end_lineno, 4))
     yield from _own_names(source)
     yield from (Edit(IN_PLACE, source, text) for text in _without_keeping(source))
+    yield from (Edit(REDUCED_FIRST, source, text) for text in _compared_first(source))
+    yield from (Edit(PART_DROPPED, source, text) for text in unpacked_part_kept(source))
     yield from (Edit(SWAPPED, source, text) for text in _arguments_in_order(source))
     yield from (
         Edit(UNFILLED, source, text)

@@ -27,6 +27,8 @@ class Tap:
     source: Source
     node: Any
     variable: str = ""
+    # Whether it is the data that a model is given, which may be other data than was meant.
+    is_given: bool = False
 
     @property
     def words(self) -> str:
@@ -106,11 +108,8 @@ class _Tapper:
                 new, field, self.copy(value) if is_named or field == "func" else self.tap(value)
             )
         match node:
-            # A model may be given another variable than was meant.
-            case ast.Call(
-                ast.Attribute(attr="fit" | "predict" | "fit_predict"), [ast.Name() as data]
-            ):
-                new.args = [self.call(Tap(self.source, data), data)]
+            case ast.Call(ast.Attribute(attr="fit" | "predict" | "fit_predict"), [data]):
+                new.args = [self.call(Tap(self.source, data, is_given=True), self.copy(data))]
         return new
 
     def tap(self, node: Any) -> Any:

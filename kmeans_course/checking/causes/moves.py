@@ -1,0 +1,98 @@
+"""Ways to move, add or take out whole lines of a function."""
+
+import ast
+import itertools
+import textwrap
+from collections.abc import Iterator
+
+from kmeans_course.checking.causes.slicing import assigned, written_by
+from kmeans_course.checking.causes.source import LOOPS, Source
+
+
+def into_loop(source: Source) -> Iterator[str]:
+    for _, block in source.blocks():
+        for place, loop in enumerate(block):
+            if isinstance(loop, LOOPS):
+                column = loop.body[0].col_offset
+                for before in block[:place]:
+                    if isinstance(before, ast.Assign):
+                        yield source.moving(before, loop.body[0].lineno - 1, column)
+
+
+def reset_in_loop(source: Source) -> Iterator[str]:
+    """Yield the text with a starting value set anew in each turn of a loop that changes it."""
+    for start in (node for node in source.nodes if isinstance(node, ast.Assign)):
+        for name, value in assigned(start):
+            for loop in (node for node in source.nodes if isinstance(node, LOOPS)):
+                is_later = loop.lineno > start.lineno and loop.col_offset >= start.col_offset
+                if is_later and name.id in written_by(loop):
+                    first, lines = loop.body[0], source.lines.copy()
+                    reset = f"{' ' * first.col_offset}{name.id} = {source.of(value)}"
+                    lines.insert(first.lineno - 1, reset)
+                    yield "\n".join(lines)
+
+
+def indented(source: Source) -> Iterator[str]:
+    for _, block in source.blocks():
+        for holder, after in itertools.pairwise(block):
+            if isinstance(holder, (*LOOPS, ast.If)) and not isinstance(after, ast.Return):
+                yield source.moving(after, holder.body[-1].end_lineno, holder.body[0].col_offset)
+
+
+def out_of_loop(source: Source) -> Iterator[str]:
+    for holder, block in source.blocks():
+        for statement in block if isinstance(holder, LOOPS) else []:
+            if isinstance(statement, ast.Assign | ast.AugAssign):
+                yield source.moving(statement, holder.lineno - 1, holder.col_offset)
+
+
+def unindented(source: Source) -> Iterator[str]:
+    for holder, block in source.blocks():
+        if isinstance(holder, (*LOOPS, ast.If)) and len(block) > 1:
+            yield source.moving(block[-1], holder.end_lineno, holder.col_offset)
+
+
+def reordered(source: Source) -> Iterator[str]:
+    for _, block in source.blocks():
+        # The docstring stays where it is.
+        steps = [s for s in block if not isinstance(getattr(s, "value", None), ast.Constant)]
+        for first, second in itertools.combinations(steps, 2):
+            if not isinstance(second, ast.Return):
+                yield source.moving(first, second.end_lineno, first.col_offset)
+                yield source.moving(second, first.lineno - 1, first.col_offset)
+
+
+def deleted(source: Source) -> Iterator[str]:
+    for _, block in source.blocks():
+        for statement in block:
+            if not isinstance(statement, (*LOOPS, ast.Return)):
+                lines = source.lines
+                yield "\n".join(lines[: statement.lineno - 1] + lines[statement.end_lineno :])
+
+
+def one_branch(source: Source) -> Iterator[str]:
+    """Yield the text with only one branch of an `if`, which then always runs."""
+    for holder, block in source.blocks():
+        if isinstance(holder, ast.If) and not source.of(block[0]).startswith("elif"):
+            lines = source.lines
+            kept = textwrap.dedent("\n".join(lines[block[0].lineno - 1 : block[-1].end_lineno]))
+            kept = textwrap.indent(kept, " " * holder.col_offset)
+            yield "\n".join([*lines[: holder.lineno - 1], kept, *lines[holder.end_lineno :]])
+
+
+def read_from_a_copy(source: Source) -> Iterator[str]:
+    for loop in (node for node in source.nodes if isinstance(node, ast.For)):
+        changed = written_by(loop)
+        if isinstance(loop.iter, ast.Name) and loop.iter.id in changed:
+            yield source.replacing((loop.iter, f"list({loop.iter.id})"))
+        calls = [
+            node
+            for part in loop.body
+            for node in ast.walk(part)
+            if isinstance(node, ast.Call | ast.Compare)
+        ]
+        read = {node for call in calls for node in ast.walk(call) if isinstance(node, ast.Name)}
+        for name in sorted(changed & {node.id for node in read}):
+            lines = source.replacing(*((n, "before") for n in read if n.id == name)).split("\n")
+            lines.insert(loop.lineno - 1, f"{' ' * loop.col_offset}before = np.array({name})")
+            yield "\n".join(lines)
