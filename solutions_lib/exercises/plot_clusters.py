@@ -218,7 +218,7 @@ def a_color_per_point(X: Array, labels: Array, centers: Array, ax: Any) -> None:
 @exercise.mistake(
     "Your markers are not where the points are. `ax.scatter` takes all the horizontal "
     "coordinates, then all the vertical ones: two columns of `X`, not two rows.",
-    code=r"\(\w+\[0(, *:)?\],|\*X(?![\w.\[])",
+    code=r"\(X\[0(, *:)?\],|\*X(?![\w.\[])",
 )
 def draws_two_rows(X: Array, labels: Array, centers: Array, ax: Any) -> None:
     ax.scatter(X[0], X[1])

@@ -142,7 +142,12 @@ def endless_loop(trial: Trial) -> Cause | None:
     """Find the loop that keeps turning, and the variables of its test that never change."""
     if not trial.is_endless:
         return None
-    loops = {n.lineno: (s, n) for s in trial.sources for n in s.nodes if isinstance(n, ast.While)}
+    loops = {
+        node.lineno: (source, node)
+        for source in trial.sources
+        for node in source.nodes
+        if isinstance(node, ast.While) or re.match(r"for \w+ in (\w+\.)?count\(", source.of(node))
+    }
     turns: Counter[int] = Counter()
     states: dict[int, list[dict[str, Any]]] = {}
 
@@ -150,7 +155,11 @@ def endless_loop(trial: Trial) -> Cause | None:
         line = frame.f_lineno
         if event == "line" and line in loops and loops[line][0].holds(frame, line):
             turns[line] += 1
-            names = {n.id for n in ast.walk(loops[line][1].test) if isinstance(n, ast.Name)}
+            names = {
+                n.id
+                for n in ast.walk(getattr(loops[line][1], "test", ast.Pass()))
+                if isinstance(n, ast.Name)
+            }
             state = {name: plain(frame.f_locals[name]) for name in names & set(frame.f_locals)}
             states[line] = [*states.get(line, [])[-1:], state]
 

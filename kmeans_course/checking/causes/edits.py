@@ -112,6 +112,13 @@ def applied_to(functions: str, *templates: str) -> Editor:
 
 
 @each_node
+def on_all_axes(source: Source, node: Any) -> Iterator[str]:
+    # Without `axis`, `sort` and its like still work along one.
+    if _calls(node, "sum|mean|min|max|std|var|norm|any|all") and "axis" in source.of(node):
+        yield re.sub(r",?\s*axis\s*=\s*(-?\d|\([-\d, ]+\))(?=[^()]*\)$)", "", source.of(node))
+
+
+@each_node
 def numpy_sum(source: Source, node: Any) -> Iterator[str]:
     if _calls(node, "min|max") and source.of(node).startswith("np.") and len(node.args) == 2:
         yield source.of(node).replace("(", "imum(", 1)
@@ -139,15 +146,18 @@ def _swapping(parts_of: Callable[[Any], list[Any]]) -> Editor:
     )
 
 
-def _sides(node: Any, *operators: type) -> list[Any]:
-    is_ordered = isinstance(node, ast.BinOp) and isinstance(node.op, operators)
-    return [node.left, node.right] if is_ordered else []
+def _sides_swapped(*operators: type) -> Editor:
+    def other(source: Source, node: Any) -> Iterator[str]:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, operators):
+            yield ast.unparse(ast.BinOp(node.right, node.op, node.left))
+
+    return each_node(other)
 
 
 swapped_items = _swapping(lambda node: node.elts if isinstance(node, ast.Tuple) else [])
 swapped_arguments = _swapping(lambda node: node.args if isinstance(node, ast.Call) else [])
-swapped_sides = _swapping(lambda node: _sides(node, ast.Div, ast.MatMult))
-swapped_difference = _swapping(lambda node: _sides(node, ast.Sub))
+swapped_sides = _sides_swapped(ast.Div, ast.MatMult)
+swapped_difference = _sides_swapped(ast.Sub)
 
 
 @each_node
@@ -243,7 +253,9 @@ def other_integers(source: Source) -> Iterator[str]:
             others = sorted({value - 1, value + 1, -value if abs(value) == 1 else value}, key=abs)
             # `-1` is a marker or the last position, and seldom meant for `1` or `0`.
             kept = (
-                n for n in others if n >= 0 or value < 0 or re.search(r"\[[01]\]|np.full", line)
+                n
+                for n in others
+                if n >= 0 or value < 0 or re.search(r"\[[01]\]|np.full|reshape", line)
             )
             yield from (source.replacing((node, str(other))) for other in kept)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from kmeans_course.checking.causes.forms import EACH_TURN
-from kmeans_course.checking.causes.places import lines_behind
+from kmeans_course.checking.causes.places import ending_lines, lines_behind
 from kmeans_course.checking.causes.relations import relation_among
 from kmeans_course.checking.causes.results import Pair, parts, wrong_parts
 from kmeans_course.checking.causes.slicing import (
@@ -76,7 +76,8 @@ def with_lines(trial: Trial, cause: Cause) -> Cause:
     """Add to a cause that was found from results alone where in the code it lies."""
     fault = first_fault(trial)
     is_same = fault and trial.finding(fault.number) is (cause.finding or trial.first)
-    if not (fault and is_same and _says_where(trial, fault)):
+    is_worse = fault and not fault.step and ending_lines(trial)
+    if is_worse or not (fault and is_same and _says_where(trial, fault)):
         is_bare = "Look at" not in cause.evidence and cause.finding in (None, trial.first)
         return replace(cause, evidence=cause.evidence + lines_behind(trial)) if is_bare else cause
     located = _cause(trial, fault, cause.sentence)
@@ -95,6 +96,8 @@ def lines_at_fault(trial: Trial, depth: int) -> tuple[Source, set[int]] | None:
         return None
     # Where only the result is known to be wrong, its last line is no likelier than another.
     lines = _at_fault(fault, depth if fault.step else 99) | _defaults(trial, fault)
+    # Steps that are right in each turn say nothing of how many turns there are.
+    lines |= ending_lines(trial) if fault.tap.source is trial.sources[0] else set()
     return fault.tap.source, fault.tap.source.whole(lines)
 
 
@@ -186,9 +189,9 @@ def _right_before(trial: Trial, fault: Fault) -> dict[Tap, Step]:
 
 
 def _is_telling(step: Step, number: int) -> bool:
-    """A single whole number or a condition says little of how far the work is right."""
+    """A small whole number or a condition says little of how far the work is right."""
     values = step.values[number]
-    return values.dtype.kind == "f" or (values.ndim > 0 and values.dtype != bool)
+    return bool(values.dtype.kind == "f" or (values.dtype != bool and (values.ndim or values > 3)))
 
 
 def _quote(trial: Trial, fault: Fault) -> str:

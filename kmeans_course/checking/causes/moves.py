@@ -65,7 +65,10 @@ def reordered(source: Source) -> Iterator[str]:
 def deleted(source: Source) -> Iterator[str]:
     for _, block in source.blocks():
         for statement in block:
-            if not isinstance(statement, (*LOOPS, ast.Return)):
+            # A library may raise the same error, but the test for it is still wanted.
+            if not isinstance(statement, (*LOOPS, ast.Return)) and "raise " not in source.of(
+                statement
+            ):
                 lines = source.lines
                 yield "\n".join(lines[: statement.lineno - 1] + lines[statement.end_lineno :])
 

@@ -40,7 +40,7 @@ def never_filled(trial: Trial) -> Cause | None:
 
 
 def _use_unchanged(source: Source, name: ast.Name, value: str, loop: Any) -> ast.Name | None:
-    """Return the first use of an empty variable in or after a loop, if nothing can change it."""
+    """Return the last use of an empty variable in or after a loop, if nothing can change it."""
     uses = [n for n in source.names(ast.expr_context) if n.id == name.id and n is not name]
     later = (
         node for node in source.nodes if isinstance(node, ast.stmt) and node.lineno > name.lineno
@@ -52,8 +52,10 @@ def _use_unchanged(source: Source, name: ast.Name, value: str, loop: Any) -> ast
     if any(not isinstance(use.ctx, ast.Load) for use in uses):
         return None
     # An array that the loop reads may be changed there under another name.
-    is_safe = value[0] == "0" or all(use.lineno > loop.end_lineno for use in uses)
-    return next((use for use in uses if use.lineno > loop.end_lineno), None) if is_safe else None
+    is_shared = re.search(rf"(?<!len\()(?<!return )\b{name.id}\b(?!\[-\d\])", source.of(loop))
+    return (
+        uses[-1] if uses[-1].lineno >= loop.lineno and (value[0] == "0" or not is_shared) else None
+    )
 
 
 def _never_moves(source: Source, loop: Any) -> Iterator[Cause]:

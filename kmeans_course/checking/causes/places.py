@@ -146,7 +146,7 @@ def _has_steps(trial: Trial, pair: Pair) -> bool:
 def wrong_iteration(trial: Trial) -> Cause | None:
     """Find the first iteration that differs, in a list with one entry for each."""
     pairs = wrong_parts(trial)
-    if not pairs or not _has_steps(trial, first := pairs[0]):
+    if not pairs or not _has_steps(trial, first := pairs[0]) or not len(first.found):
         return None
     agreed = [alike(*entries) for entries in zip(first.right, first.found, strict=False)]
     if all(agreed):
@@ -164,18 +164,38 @@ def wrong_iteration(trial: Trial) -> Cause | None:
     return Cause(FIRST_STEP, f"On the example below, the first entry of {first.name} differs.")
 
 
+def ending_lines(trial: Trial) -> set[int]:
+    """Return the lines that end the loop, if its list of turns is right as far as both lists go."""
+    source, pairs = trial.sources[0], wrong_parts(trial)
+    loops = [node for node in source.tree.body if isinstance(node, LOOPS)]
+    lists = (
+        (right, found)
+        for name, right, found in parts(trial.first)
+        if pairs and (name in _STEPS or (_has_steps(trial, pairs[0]) and name == pairs[0].name))
+    )
+    for right, found in lists if loops else ():
+        if (
+            hasattr(found, "__len__")
+            and 0 < len(found) != len(right)
+            and all(map(alike, right, found))
+        ):
+            is_default = len(pairs[0].args) < len(source.parameters)
+            return lines_ending(source, loops[0], depth=2) | (
+                {source.tree.lineno} if is_default else set()
+            )
+    return set()
+
+
 def lines_behind(trial: Trial) -> str:
-    """Quote the lines that end a loop which is right while it runs, or those of a wrong part."""
+    """Quote the lines that end a loop too soon or too late, or those of a wrong part."""
     if not (trial.sources and (pairs := wrong_parts(trial))):
         return ""
-    source, first = trial.sources[0], pairs[0]
-    loops = [node for node in source.tree.body if isinstance(node, LOOPS)]
-    if loops and _has_steps(trial, first) and all(map(alike, first.right, first.found)):
-        lines = lines_ending(source, loops[0], depth=2)
-        lines |= {source.tree.lineno} if len(first.args) < len(source.parameters) else set()
-        return f"\n{source.quote_all(lines, 'your cell')}\nThey decide when the loop ends."
-    names = [name for name, *_ in parts(trial.first)]
-    return _lines_of_part(trial, first.name, names.index(first.name)) if len(names) > 1 else ""
+    if lines := ending_lines(trial):
+        return (
+            f"\n{trial.sources[0].quote_all(lines, 'your cell')}\nThey decide when the loop ends."
+        )
+    names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
+    return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
 
 
 def wrong_rows(trial: Trial) -> Cause | None:

@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.cases import Complaint
-from kmeans_course.checking.causes.forms import MOST_VALUES, Fit, Form, Stream, as_numbers, forms_of
+from kmeans_course.checking.causes.forms import (
+    EACH_TURN,
+    MOST_VALUES,
+    Fit,
+    Form,
+    Stream,
+    as_numbers,
+    forms_of,
+)
 from kmeans_course.checking.causes.results import expected_parts
 from kmeans_course.checking.causes.taps import Tap, Tapped
 from kmeans_course.checking.diagnosis import Step
@@ -53,8 +61,23 @@ class Recording:
             tap
             for tap in self.right
             if tap not in self._tables
+            and not self._is_in_doubt(tap)
             and (self.values(tap).size > 1 or len(self.seen) > FEWEST_EXAMPLES)
         ]
+
+    def _is_in_doubt(self, tap: Tap) -> bool:
+        """Whether a tap may hold a step by chance, and be meant for something else."""
+        step = self.right[tap]
+        if step.name.endswith(EACH_TURN):
+            # Any test is false for a few turns.
+            return self.values(tap).dtype == bool
+        twins = (one for one, held in self.right.items() if held is step and one.variable)
+        return bool(tap.variable) and any(
+            one.variable != tap.variable
+            and tap.variable not in one.source.of(one.node)
+            and one.variable not in tap.source.of(tap.node)
+            for one in twins
+        )
 
     def streams(self, tap: Tap) -> list[tuple[int, Stream]]:
         """Return the number of each example on which numbers passed a tap, with those numbers."""

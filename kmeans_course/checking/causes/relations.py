@@ -168,7 +168,8 @@ RELATIONS: list[tuple[Rule, str, str]] = [
     (_is(np.round), ROUNDED, "{} is the right one rounded to whole numbers"),
     *((_is(functools.partial(np.round, decimals=n)), INEXACT, f"{{}} is rounded to {n} decimals")
       for n in range(1, 6)),
-    (lambda p: p.found.shape == p.right.shape and np.allclose(p.found, 100 * p.right, 0.01, 0),
+    (lambda p: p.found.shape == p.right.shape and np.allclose(p.found, 100 * p.right, 0.01, 0)
+     and p.right.max() <= 1,
      SCALED, "{} is a percentage: 100 times the right one"),
     (_is(lambda right: right % 256), WRAPPED, "{} is the remainder of the right one, by 256"),
     (lambda p: _by_row(p, np.bincount(p.labels, minlength=len(p.right))), SCALED,
@@ -182,8 +183,9 @@ RELATIONS: list[tuple[Rule, str, str]] = [
       for compare, cause, words in (
           (np.subtract, SHIFTED, f"off by an amount that is the same all through that {line}"),
           (np.divide, SCALED, f"off by a factor that is the same all through that {line}"),
-          (_standard_gaps, STEP, "right but for its mean and its spread"),
       )),
+    (functools.partial(_is_even, 0, _standard_gaps), STEP,
+     "each column of {} is right but for its mean and its spread"),
     (_renumbered, RENUMBERED, "{} groups the points rightly, but gives the groups other numbers"),
     (lambda p: _adds_up_to_one(p.right, 1) and _adds_up_to_one(p.found, 0), DIRECTION,
      "the columns of {} add up to 1, where its rows should"),
@@ -251,7 +253,7 @@ def _fitted(first: Pair) -> Iterator[tuple[Rule, str, str]]:
         largest = np.abs(first.right).argmax()
         right, found = first.right.flat[largest], first.found.flat[largest]
         yield _is(lambda r: np.full_like(r, found)), CONSTANT, f"{{}} holds only {found:.4g}"
-        if right and found:
+        if right and found and np.isfinite(found):
             times = f"multiplied by {found / right:.4g}"
             words = times if abs(found) > abs(right) else f"divided by {right / found:.4g}"
             yield _is(lambda r: r * (found / right)), SCALED, f"{{}} is the right one {words}"

@@ -24,7 +24,7 @@ from kmeans_course.checking.causes.slips import (
 )
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
-from kmeans_course.checking.causes.variables import other_variables
+from kmeans_course.checking.causes.variables import WRONG_VARIABLE, other_variables
 from kmeans_course.checking.diagnosis import Finding, KnownMistake
 from kmeans_course.checking.values import numbers_in
 
@@ -70,7 +70,7 @@ def _with_other_way(trial: Trial, edit: Edit, cause: Cause) -> Cause:
 
 def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None:
     """Return the first change that mends the answer, and not by accident, with what it showed."""
-    search = _slip_search(trial)
+    search, elsewhere = _slip_search(trial), None
     while edit := search.first_that_mends(edits):
         result = search.result
         if edit.sentence not in GUESSES:
@@ -83,7 +83,10 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
         is_sure = trial.has_time or sorted(edit.text.split()) != sorted(edit.source.text.split())
         if is_sure and _is_at_fault(trial, edit):
             return edit, result
-    return None
+        if is_sure and edit.sentence != WRONG_VARIABLE and result == ALL_PASS:
+            elsewhere = elsewhere or (edit, result)
+    # The lines at fault are themselves found by experiment, and can be too few.
+    return elsewhere if trial.has_time else None
 
 
 def two_slips(trial: Trial) -> Cause | None:
@@ -103,6 +106,9 @@ def first_slip(trial: Trial) -> Cause | None:
     leads = (lead for lead in _slip_search(trial).leads if lead[0].sentence not in GUESSES)
     lead, mended = max(leads, key=lambda lead: len(lead[1]), default=(None, []))
     if not lead or trial.failed[0] not in mended or len(mended) < max(3, len(trial.failed) / 2):
+        return None
+    # With more time, one change might have mended them all.
+    if not trial.has_time:
         return None
     cause = _cause(trial, lead, f"{len(mended)} more examples pass")
     return replace(cause, evidence=f"{cause.evidence}\n{SECOND_MISTAKE}")
@@ -192,10 +198,10 @@ class _Search:
         example, spent = self.examples[self.screen], [0.0]
         # An answer that draws at random can fail at one time and pass at another.
         for _ in range(0 if self.trial.is_endless else 3 if example.case.repeats else 1):
-            start = time.process_time()
+            start = time.thread_time()
             if self.trial.passes(example):
                 return 0
-            spent.append(time.process_time() - start)
+            spent.append(time.thread_time() - start)
         # A call that crashes says nothing of how long a whole one takes.
         return SPARE_SECONDS + 3 * spent[-1] + 0.0005 * (example.case.repeats or 0)
 
@@ -252,7 +258,7 @@ def _cause(trial: Trial, edit: Edit, result: str) -> Cause:
 
 
 def _narrowed(trial: Trial, edits: Iterator[Edit]) -> Iterator[Edit]:
-    """Yield the first few changes; then those to the first wrong value; then to what it uses."""
+    """Yield the first few changes; then those to the first wrong value; then the others."""
     until, later = time.process_time() + trial.seconds / 8, []
     for edit in edits:
         if time.process_time() < until or _is_at_fault(trial, edit, depth=1):
@@ -260,6 +266,7 @@ def _narrowed(trial: Trial, edits: Iterator[Edit]) -> Iterator[Edit]:
         else:
             later.append(edit)
     yield from (edit for edit in later if _is_at_fault(trial, edit))
+    yield from (edit for edit in later if edit.sentence != WRONG_VARIABLE and edit.size <= 1)
 
 
 def _is_at_fault(trial: Trial, edit: Edit, depth: int = 99) -> bool:

@@ -38,17 +38,19 @@ def limited(
 
 def _timed(answer: Function, seconds: float) -> Function:
     # An example may call the answer many times, and they share the limit.
-    deadline = time.process_time() + seconds
+    # While a timer runs, the process's own clock moves only in ticks of some milliseconds.
+    deadline = time.thread_time() + seconds
 
     def stop(_: int, frame: FrameType | None) -> None:
         codes = [one.f_code for one, _ in traceback.walk_stack(frame)]
         # A library whose import is cut short may never load again.
         is_importing = any("importlib._bootstrap" in code.co_filename for code in codes)
-        if call.__code__ in codes[1:] and not is_importing:
+        # The timer counts in coarse ticks, and can be early.
+        if call.__code__ in codes[1:] and not is_importing and time.thread_time() > deadline:
             raise _OutOfTime
 
     def call(*args: Any) -> Any:
-        if (left := deadline - time.process_time()) <= 0:
+        if (left := deadline - time.thread_time()) <= 0:
             raise TimeoutError(_STOPPED)
         previous = signal.signal(signal.SIGVTALRM, stop)
         signal.setitimer(signal.ITIMER_VIRTUAL, left, seconds)
@@ -66,7 +68,7 @@ def _timed(answer: Function, seconds: float) -> Function:
 def _traced(
     answer: Function, seconds: float, observer: Observer | None, is_endless: bool
 ) -> Function:
-    start, clock = time.process_time(), time.perf_counter()
+    start, clock = time.thread_time(), time.perf_counter()
     namespace = namespace_of(answer)
     done: Counter[int] = Counter()
     line = 0
@@ -74,7 +76,7 @@ def _traced(
     def on_event(frame: FrameType, event: str, value: Any) -> Any:
         nonlocal line
         # The wall clock is the quicker one to read, and never runs behind.
-        if time.perf_counter() - clock > seconds and time.process_time() - start > seconds:
+        if time.perf_counter() - clock > seconds and time.thread_time() - start > seconds:
             raise _OutOfTime
         if event != "opcode":
             # A line that puts a list into itself does so in its first turns.

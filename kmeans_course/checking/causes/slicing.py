@@ -68,7 +68,9 @@ def lines_into(
     """Return the lines behind an expression, or a variable after a statement, to some `depth`."""
     lines = _lines(source)
     own = next(line for line in reversed(lines) if line.number <= node.lineno)
-    tested = (one for one in source.nodes if isinstance(one, ast.While) and one.test is node)
+    tested = (
+        one for one in source.nodes if isinstance(one, ast.While) and one.lineno == own.number
+    )
     loops = [holder for holder in (*own.inside, *tested) if isinstance(holder, LOOPS)]
     # In a loop, a later line reaches an earlier one in the next turn.
     end = max(holder.end_lineno or 0 for holder in (node, *loops))

@@ -70,7 +70,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\^", "**"),
             (r"(?<!\*)\*(?=\s*2\b)", "**"),
             (r"\s*\*\*\s*0?\.5", ""),
-            (r"(?<=\*\*)( *)1\b(?!\.)", r"\g<1>2"),
+            (r"(\*\* *|\.pow\()1\b(?!\.)", r"\g<1>2"),
             (r"\b(?:np\.)?abs\(", "np.square("),
         ),
         applied_to("norm", "{} ** 2"),
@@ -170,13 +170,14 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         edits.numpy_sum,
     ],
     sentence("Your code works along one axis, where it should take in the whole array."): [
-        rewriting((r",?\s*axis\s*=\s*(-?\d|\([-\d, ]+\))", "")),
+        edits.on_all_axes,
     ],
     sentence("Values are stored in a type that cannot hold them exactly."): [
         rewriting(
             (r"\bnp\.u?int(8|16)\b", "np.uint8 | int"),
             (r"(dtype\s*=\s*|astype\()[\w.'\"]+", r"\1float | \1int"),
             (r"\bnp\.float(16|32)\b", "np.float64"),
+            (r"(?<=, )int(?=\))", "float"),
         ),
         with_keyword(_CREATORS, "dtype", "float", "int"),
     ],
@@ -260,9 +261,11 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"<=?|(?<!-)>=?", "< | <= | > | >= | =="),
             (r"==|!=", "== | !="),
+            (r"(?<!-)[<>]=?", "!="),
             (r"\bnot\s+|~", ""),
             (r"\b(if|while) (?=[\w.]+\()", r"\1 not "),
-            (r"\b(if \w+) in\b", r"\1 not in"),
+            (r"\b(if [\w\[\]]+) in\b", r"\1 not in"),
+            (r"(?<=if )(?=\w+:)", "not "),
         ),
         among("and or"),
         rewriting((r"&", "|"), (r"\|", "&")),

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -185,12 +186,14 @@ def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacemen
             is_new &= not (tap in recording.right and recording.right[tap].name == form.step.name)
             # A table is not meant to repeat one value for each row, though that may mend it.
             is_new &= not form.spread or len(recording.streams(tap)[0][1].pieces) > 1
-            if (
-                is_new
-                and not is_starting_value(tap.source, tap.node)
-                and (form.step in recording.results) == of_results
-            ):
+            if is_new and not _is_blank(tap) and (form.step in recording.results) == of_results:
                 yield tap, form
+
+
+def _is_blank(tap: Tap) -> bool:
+    """Whether a tap holds what is there only to be filled in."""
+    is_new_array = not tap.variable and re.match(r"`np\.(zeros|empty|full)[^.]*`$", tap.words)
+    return bool(is_new_array) or is_starting_value(tap.source, tap.node)
 
 
 def _finishing(recording: Recording, tap: Tap, form: Form) -> Tap:
@@ -204,6 +207,7 @@ def _finishing(recording: Recording, tap: Tap, form: Form) -> Tap:
         if is_new and _mends(recording, (later, form)):
             tap = later
     same = [one for one in taps if alike(*map(recording.values, (tap, one)))]
+    same = [one for one in same if not _is_blank(one)]
     # Values that are right in one order may be put into another by a later `reshape`.
     same.sort(key=recording.right.__contains__)
     return next((one for one in same if one is tap or _mends(recording, (one, form))), tap)
