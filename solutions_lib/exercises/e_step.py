@@ -62,7 +62,7 @@ def with_pairs_of_components(X: Array, weights: Array, centers: Array, covarianc
 @exercise.mistake(
     "One shift for the whole table saves only the most likely point, and a far point's row "
     "still underflows to 0 / 0. Each row needs its own largest score.",
-    code=r"max\((\w+)?\)",
+    code=r"\.max\((?!row)\w*\)",
 )
 def shifts_the_whole_table(X: Array, weights: Array, centers: Array, covariances: Array) -> Array:
     scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))

@@ -97,7 +97,7 @@ def guards_the_logarithm_coarsely(
 @exercise.mistake(
     "One shift for the whole table saves only the most likely point, and a far point's row "
     "still underflows. Each row needs its own largest score.",
-    code=r"max\((\w+)?\)",
+    code=r"\.max\((?!row)\w*\)",
 )
 def shifts_the_whole_table(X: Array, weights: Array, centers: Array, covariances: Array) -> Array:
     scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))

@@ -41,7 +41,11 @@ def wrong_step(trial: Trial) -> Cause | None:
     if not ((fault := first_fault(trial)) and fault.step and _says_where(trial, fault)):
         return None
     right = _right_before(trial, fault)
-    used = (step for tap, step in right.items() if _goes_into(tap, fault.tap))
+    used = (
+        step
+        for tap, step in right.items()
+        if fault.tap.reads(tap.variable) or tap.node in ast.walk(fault.tap.node)
+    )
     is_spoiled = any(step.name == fault.step.name for step in used)
     return _cause(trial, fault, SPOILED if is_spoiled else step_sentence(fault.step))
 
@@ -165,11 +169,6 @@ def _comes_before(right: Tap, wrong: Tap) -> bool:
         )
     # Wrong values can have the right maximum, or the right length.
     return right is not wrong and not re.match(r"`(np\.)?(max|min|len)\w*\(", right.words)
-
-
-def _goes_into(right: Tap, wrong: Tap) -> bool:
-    text = wrong.source.of(wrong.node)
-    return right.variable in re.findall(r"\w+", text) or right.node in ast.walk(wrong.node)
 
 
 def _right_before(trial: Trial, fault: Fault) -> dict[Tap, Step]:

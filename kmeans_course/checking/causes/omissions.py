@@ -14,7 +14,7 @@ NEVER_FILLED = sentence("A variable starts empty or at zero, and your loop never
 NEVER_KEPT = sentence("Your loop keeps nothing of what it works out.")
 NEVER_MOVES = sentence("Each turn of your loop starts from the same centres: none keeps new ones.")
 
-_EMPTY = r"\[\]|\{\}|(list|set|dict)\(\)|0(\.0*)?|np\.(zeros|empty)(_like)?\(.*\)"
+_EMPTY = r"\[\]|\{\}|(list|set|dict)\(\)|0(\.0*)?|\[0[.0]*\] \* .+|np\.(zeros|empty)\w*\(.*\)"
 # The first half of an iteration.
 _ASSIGNING = r"assign_clusters|centroids_assignment|squared_distances|e_step"
 
@@ -33,29 +33,25 @@ def never_filled(trial: Trial) -> Cause | None:
     for _, block in source.blocks():
         for start, loop in itertools.combinations(block, 2):
             for name, value in assigned(start) if isinstance(loop, LOOPS) else ():
-                if use := _use_unchanged(source, name, source.of(value), loop):
-                    lines = source.quote_all([start.lineno, loop.lineno, use.lineno], "your cell")
+                uses = [node.lineno for node in source.names() if node.id == name.id]
+                is_empty = re.fullmatch(_EMPTY, text := source.of(value))
+                is_used = max(uses, default=0) >= loop.lineno
+                if is_empty and is_used and not _may_change(source, name, text[0] != "0"):
+                    lines = source.quote_all([start.lineno, loop.lineno, uses[-1]], "your cell")
                     return Cause(NEVER_FILLED, f"{lines}\nNo line of the loop changes `{name.id}`.")
     return None
 
 
-def _use_unchanged(source: Source, name: ast.Name, value: str, loop: Any) -> ast.Name | None:
-    """Return the last use of an empty variable in or after a loop, if nothing can change it."""
-    uses = [n for n in source.names(ast.expr_context) if n.id == name.id and n is not name]
-    later = (
-        node for node in source.nodes if isinstance(node, ast.stmt) and node.lineno > name.lineno
-    )
-    if not (uses and re.fullmatch(_EMPTY, value)) or any(
-        name.id in written_by(one) for one in later
-    ):
-        return None
-    if any(not isinstance(use.ctx, ast.Load) for use in uses):
-        return None
-    # An array that the loop reads may be changed there under another name.
-    is_shared = re.search(rf"(?<!len\()(?<!return )\b{name.id}\b(?!\[-\d\])", source.of(loop))
-    return (
-        uses[-1] if uses[-1].lineno >= loop.lineno and (value[0] == "0" or not is_shared) else None
-    )
+def _may_change(source: Source, name: ast.Name, is_container: bool) -> bool:
+    """Whether another line sets a variable, or a loop could change it under another name."""
+    later = [n for n in source.nodes if isinstance(n, ast.stmt) and n.lineno > name.lineno]
+    is_set = any(node.id == name.id and node is not name for node in source.names(ast.Store))
+    if is_set or any(name.id in written_by(node) for node in later):
+        return True
+    loops = "".join(source.of(node) for node in later if isinstance(node, LOOPS))
+    # Arithmetic, `len` and `return` only read.
+    only_read = rf"(len\(|return |[-+*/] ){name.id}\b|\b{name.id}(\[[^\]]*\])? [-+*/<>] "
+    return is_container and bool(re.search(rf"\b{name.id}\b", re.sub(only_read, "", loops)))
 
 
 def _never_moves(source: Source, loop: Any) -> Iterator[Cause]:

@@ -3,7 +3,7 @@
 import ast
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from types import FrameType
 from typing import Any
 
@@ -168,22 +168,18 @@ def ending_lines(trial: Trial) -> set[int]:
     """Return the lines that end the loop, if its list of turns is right as far as both lists go."""
     source, pairs = trial.sources[0], wrong_parts(trial)
     loops = [node for node in source.tree.body if isinstance(node, LOOPS)]
-    lists = (
-        (right, found)
-        for name, right, found in parts(trial.first)
-        if pairs and (name in _STEPS or (_has_steps(trial, pairs[0]) and name == pairs[0].name))
-    )
-    for right, found in lists if loops else ():
-        if (
-            hasattr(found, "__len__")
-            and 0 < len(found) != len(right)
-            and all(map(alike, right, found))
-        ):
-            is_default = len(pairs[0].args) < len(source.parameters)
-            return lines_ending(source, loops[0], depth=2) | (
-                {source.tree.lineno} if is_default else set()
-            )
-    return set()
+    if not (loops and pairs):
+        return set()
+    names = (*_STEPS, pairs[0].name) if _has_steps(trial, pairs[0]) else _STEPS
+    if not any(_ends_apart(*both) for name, *both in parts(trial.first) if name in names):
+        return set()
+    by_default = {source.tree.lineno} if len(pairs[0].args) < len(source.parameters) else set()
+    return lines_ending(source, loops[0], depth=2) | by_default
+
+
+def _ends_apart(right: Any, found: Any) -> bool:
+    is_other_length = isinstance(found, Sized) and 0 < len(found) != len(right)
+    return is_other_length and all(map(alike, right, found))
 
 
 def lines_behind(trial: Trial) -> str:
@@ -191,9 +187,8 @@ def lines_behind(trial: Trial) -> str:
     if not (trial.sources and (pairs := wrong_parts(trial))):
         return ""
     if lines := ending_lines(trial):
-        return (
-            f"\n{trial.sources[0].quote_all(lines, 'your cell')}\nThey decide when the loop ends."
-        )
+        quoted = trial.sources[0].quote_all(lines, "your cell")
+        return f"\n{quoted}\nThey decide when the loop ends."
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
 
@@ -259,7 +254,8 @@ def _lines_of_part(trial: Trial, name: str, place: int) -> str:
         # What is stored more than once also depends on the tests around it.
         lines = lines_into(source, *values) if len(values) == 1 else set()
         if 0 < len(lines) <= MOST_LINES:
-            return f"\n{source.quote_all(lines, 'your cell')}"
+            # Every part passes through the last line.
+            return f"\n{source.quote_all(lines | {last.lineno}, 'your cell')}"
     return ""
 
 

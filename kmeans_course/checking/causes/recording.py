@@ -74,8 +74,8 @@ class Recording:
         twins = (one for one, held in self.right.items() if held is step and one.variable)
         return bool(tap.variable) and any(
             one.variable != tap.variable
-            and tap.variable not in one.source.of(one.node)
-            and one.variable not in tap.source.of(tap.node)
+            and not one.reads(tap.variable)
+            and not tap.reads(one.variable)
             for one in twins
         )
 

@@ -12,7 +12,7 @@ from kmeans_course.checking.causes.edits import (
 from kmeans_course.checking.causes.trial import sentence
 
 _REDUCERS = "sum|mean|min|max|argmin|argmax|std|var|norm|unique|median|average|any|all|take|ptp"
-_REDUCERS += "|delete|cumsum|sort|flip"
+_REDUCERS += "|delete|cumsum|sort|flip|idxmin|idxmax"
 _CREATORS = "zeros_like|empty_like|ones_like|full_like|array|asarray|full|to_numpy|zeros|empty"
 _NUMBER = r"(?<![\w.'\"])(?<!e-)"
 EXTRA_STEP = sentence("One step of your code is wrong, or is not asked for.")
@@ -227,6 +227,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("A running total is replaced each time, where it should grow."): [
         rewriting(
             (r"(?m)^( {8,}[\w\[\], :]+?)(?<= )= ", r"\1+= "),
+            (r"(?m)(?<=\] )= 1$", "+= 1"),
         ),
     ],
     sentence("Your code adds to a value, where it should replace it."): [

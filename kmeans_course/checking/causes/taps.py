@@ -30,6 +30,10 @@ class Tap:
     # Whether it is the data that a model is given, which may be other data than was meant.
     is_given: bool = False
 
+    def reads(self, variable: str) -> bool:
+        names = (node for node in ast.walk(self.node) if isinstance(node, ast.Name))
+        return any(name.id == variable and isinstance(name.ctx, ast.Load) for name in names)
+
     @property
     def words(self) -> str:
         text = self.variable or " ".join(self.source.of(self.node).split())

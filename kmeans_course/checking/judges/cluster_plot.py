@@ -18,8 +18,7 @@ Axes = dict[str, Any]
 def points_in_place(case: Case, expected: None, axes: Axes) -> None:
     _point_marks(case, axes)
     X, _, centers, _ = case.args.values()
-    joined = [_meets(case, axes["segments"][:, end], X).any(axis=1) for end in (0, 1)]
-    if (joined[0] & joined[1]).any():
+    if _joins_points(case, axes):
         raise Complaint("joined", "Lines join the points to one another.")
     placed = _meets(case, axes["positions"], np.vstack([X, centers])).any(axis=1)
     for position, kind in zip(
@@ -62,6 +61,11 @@ def _meets(case: Case, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (np.abs(first[:, None, :2] - second[:, :2]) <= tolerance).all(axis=2)
 
 
+def _joins_points(case: Case, axes: Axes) -> bool:
+    ends = [_meets(case, axes["segments"][:, end], case.args["X"]).any(axis=1) for end in (0, 1)]
+    return bool((ends[0] & ends[1]).any())
+
+
 def _point_marks(case: Case, axes: Axes) -> np.ndarray:
     """For each point, the topmost mark on it. Text counts only where there is nothing else."""
     X, positions = case.args["X"], axes["positions"]
@@ -75,7 +79,8 @@ def _point_marks(case: Case, axes: Axes) -> np.ndarray:
         reasons = "Its marker is outside the axes' limits, or has no size or colour."
         raise Complaint("unseen", f"{text} {reasons}")
     if _meets(case, X, axes["segments"].reshape(-1, 2)).any():
-        raise Complaint("joined", f"{text} A line alone does not mark a point.")
+        kind = "joined" if _joins_points(case, axes) else "line alone"
+        raise Complaint(kind, f"{text} A line alone does not mark a point.")
     if not len(positions):
         raise Complaint("empty", "Nothing can be seen on `ax`.")
     if _meets(case, X, positions[:, ::-1]).any(axis=1).all():
