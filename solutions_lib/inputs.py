@@ -1,8 +1,11 @@
 """Seeded inputs for examples and hidden cases."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+
+from kmeans_course.checking.cases import Case
 
 # Student-style answers take and return whatever holds the right values.
 Array = Any
@@ -15,6 +18,12 @@ TINY = 1e-24
 # square |x|² - 2x·c + |c|² by 0.001. That suits labels and means. Where the distances themselves
 # are the result they are judged more finely, so those cases stop at 10,000 spreads.
 FAR = 1e6
+
+
+def leaving_out(count: int, case: Case) -> Case:
+    """`case`, with its last `count` arguments left to their defaults, which they must equal."""
+    items = list(case.args.items())
+    return replace(case, args=dict(items[:-count]), defaults=dict(items[-count:]))
 
 
 def points(seed: int, n: int, d: int, scale: float = 1, offset: float = 0) -> Array:

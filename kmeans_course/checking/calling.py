@@ -12,7 +12,14 @@ import traceback
 import tracemalloc
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import (
+    ExitStack,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
 from typing import Any
 
 import numpy as np
@@ -28,7 +35,7 @@ TEXT_LIMIT = 600
 MOST_REPLAYS = 8
 # Any large odd number would do. Draws a large power of two apart are not independent.
 _STRIDE = 3**40
-_NEEDED_TO_CALL = ("args", "repeats", "seed", "script", "memory_limit")
+_NEEDED_TO_CALL = ("args", "defaults", "repeats", "seed", "script", "memory_limit")
 
 
 def observe(answer: Function, case: Case, *, watch: bool = False) -> Outcome:
@@ -103,6 +110,7 @@ def run_case(
     namespace = namespace_of(answer)
     seen: dict[str, Any] = {"library_calls": [], "calls": dict.fromkeys(case.script, 0)}
     printed = io.StringIO()
+    further = _lacking_defaults(answer, case)
     watch = watch and not is_plainly_allowed(answer, namespace)
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(printed))
@@ -120,7 +128,7 @@ def run_case(
                 nullcontext() if case.memory_limit is None else _measuring_memory(seen),
                 watching(namespace, seen["library_calls"]) if watch else nullcontext(),
             ):
-                result = answer(*args.values())
+                result = answer(*args.values(), *further)
             if changed := [name for name in args if _differs(case.args[name], args[name])]:
                 seen["changed"] = changed
             if case.repeats and is_pandas(result):
@@ -142,6 +150,16 @@ def run_case(
             seen["line"] = _own_line(error, namespace)
     seen["printed"] = printed.getvalue()[:TEXT_LIMIT]
     return {key: part for key, part in seen.items() if key in ("value", "repeatable") or part}
+
+
+def _lacking_defaults(answer: Function, case: Case) -> list[Any]:
+    """Return those of the case's defaults that `answer` has none of its own for."""
+    values = list(case.defaults.values())
+    if values:
+        with suppress(TypeError, ValueError):
+            own = list(inspect.signature(answer).parameters.values())[len(case.args) :]
+            return values[: [one.default is not one.empty for one in own].index(True)]
+    return values
 
 
 def _generators(case: Case) -> Iterator[np.random.Generator | None]:

@@ -51,6 +51,9 @@ class Case:
     seconds: float = 5
     # A slow example that hidden cases repeat on other data. Grading runs it only to explain a loss.
     has_twin: bool = False
+    # The arguments after `args`, with the defaults that the notebook's `def` line gives them.
+    # Each is left out of the call, unless the answer's own `def` has no default for it.
+    defaults: dict[str, Any] = field(default_factory=dict)
 
     def takes(self, placeholder: str) -> bool:
         return any(isinstance(value, str) and value == placeholder for value in self.args.values())

@@ -2,11 +2,11 @@ import numpy as np
 
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.mixtures import same_em_run
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.e_step import e_step
 from solutions_lib.exercises.log_likelihood import log_likelihood
 from solutions_lib.exercises.m_step import m_step
-from solutions_lib.inputs import TINY, Array
+from solutions_lib.inputs import TINY, Array, leaving_out
 from solutions_lib.mixtures import Problem, arguments, generated, on_a_line, whole
 from solutions_lib.partial_credit import judged_on_part
 
@@ -40,6 +40,17 @@ def case(
 def slow(points: list[int]) -> Problem:
     """Return a start from which the likelihood still rises after a hundred iterations."""
     return on_a_line(points, [0.5, 0.5], [-0.3, 0.3], [4, 4])
+
+
+def settling(scale: float) -> Problem:
+    """Return a start whose fourth iteration raises L/n by 3e-6, and whose fifth by 4e-7."""
+    X = scale * np.array([0, 4, 8, 10, 12])
+    return on_a_line(X, [0.5, 0.5], X[[0, -1]], [4 * scale**2] * 2)
+
+
+def one_component(points: list[float], center: float) -> Problem:
+    """Return a start whose iterations all give one mixture, so later rises are exactly 0."""
+    return on_a_line(points, [1.0], [center], [1.0])
 
 
 TWO_GROUPS = on_a_line([0, 1, 3, 7, 8, 12], [0.5, 0.5], [2, 5], [4, 4])
@@ -98,6 +109,32 @@ exercise = Exercise(
             102,
             has_twin=True,
         ),
+        *twinned(
+            case("tol is 0, and L stops rising", one_component([-1.0, 1], 3), 0.0, 0.0, 3),
+            leaving_out(
+                1,
+                case(
+                    "max_iter is left out, so it is 100", one_component([0.0, 4], 1), 0.0, 0.0, 100
+                ),
+            ),
+            leaving_out(
+                3,
+                case(
+                    "reg_covar and tol are left out, so they are 0 and 1e-6",
+                    settling(0.01),
+                    0.0,
+                    1e-6,
+                    100,
+                ),
+            ),
+            case(
+                "a point that is very far from the start",
+                one_component([0.0, 2e5], 0),
+                0.0,
+                0.01,
+                5,
+            ),
+        ),
     ],
     cases=[
         case("eight points in the plane", generated(2, 8, 2, 2), 0.1, 0.05, 20, secret=False),
@@ -114,6 +151,28 @@ exercise = Exercise(
         case("integer data, with a reg_covar", whole(9, 14, 2, 3), 3.0, 0.001, 2, weight=2),
         case("tiny values", generated(10, 15, 2, 2, TINY), 0.0, 0.02, 2),
         case("far from the origin", generated(11, 15, 2, 2, 7.3, 1e4), 0.0, 0.001, 1),
+        leaving_out(
+            1,
+            case(
+                "tol is 0, L stops rising, and max_iter is left out",
+                one_component([3.0, 7], 0),
+                0.0,
+                0.0,
+                100,
+                weight=0.25,
+            ),
+        ),
+        leaving_out(
+            3, case("reg_covar and tol are left out", settling(-0.02), 0.0, 1e-6, 100, weight=0.25)
+        ),
+        case(
+            "a point that is very far from the start",
+            one_component([1.0, -6e5], 3),
+            0.0,
+            0.01,
+            5,
+            weight=0.25,
+        ),
     ],
     judge=same_em_run,
 )

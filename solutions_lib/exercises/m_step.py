@@ -3,7 +3,7 @@ import numpy as np
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.mixtures import same_mixture
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import TINY, Array, points, sample, whole_points
+from solutions_lib.inputs import TINY, Array, leaving_out, points, sample, whole_points
 from solutions_lib.partial_credit import judged_on_part
 from solutions_lib.sentences import IN_FLOAT32, SMALL_NUMBER
 
@@ -58,6 +58,7 @@ exercise = Exercise(
         case("tiny values", [[1e-24], [2e-24], [6e-24]], shares(1, 3, 2)),
         case("far from the origin", [[10000.1], [10001.3], [10002.7]], shares(2, 3, 2)),
         case("many points and components", sample(3, 13, 2), shares(4, 13, 11), 0.01),
+        leaving_out(1, case("reg_covar is left out, so it is 0", [[1e-24], [5e-24]], [[1], [1]])),
     ],
     cases=[
         case("five points in the plane", sample(5, 5, 2), shares(6, 5, 3), secret=False),
@@ -76,6 +77,9 @@ exercise = Exercise(
         case("tiny responsibilities", points(21, 5, 2), np.c_[shares(22, 5, 2), [1e-150] * 5]),
         case("tiny values", points(23, 6, 2, TINY), shares(24, 6, 3), 1e-49),
         case("far from the origin", points(25, 6, 2, 50, 1e4), shares(26, 6, 3)),
+        leaving_out(
+            1, case("reg_covar is left out", points(27, 3, 1, TINY), shares(28, 3, 2), weight=0.25)
+        ),
     ],
     judge=same_mixture,
 )

@@ -5,7 +5,16 @@ from kmeans_course.checking.judges.named_parts import same_online_state
 from kmeans_course.given import assign_clusters
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.online_update import online_update
-from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, far, points, sample, whole_points
+from solutions_lib.inputs import (
+    GIVEN_ASSIGN,
+    TINY,
+    Array,
+    far,
+    leaving_out,
+    points,
+    sample,
+    whole_points,
+)
 from solutions_lib.partial_credit import judged_on_part
 
 
@@ -54,6 +63,9 @@ exercise = Exercise(
         ),
         case("more than a hundred passes", [[2.0]], [[5.0]], 101),
         case("many points and centres", sample(22, 12, 2), sample(23, 11, 2), 1),
+        leaving_out(
+            1, case("n_passes is left out, so it is 1", [[1.0], [8], [3]], [[0.0], [9]], 1)
+        ),
     ],
     cases=[
         case("one pass", points(1, 7, 2).round(1), points(2, 3, 2).round(1), 1, secret=False),
@@ -64,7 +76,15 @@ exercise = Exercise(
         case("three passes, more centres and more features", points(18, 7, 5), points(6, 6, 5), 3),
         case("one feature", points(7, 6, 1), points(8, 4, 1), 2),
         case("one centre, and a repeated point", points(9, 2, 3)[[0, 1, 0]], points(10, 1, 3), 1),
-        case("a centre that never wins", points(11, 8, 2), [[0.0, 1], [50, 60], [0, -1]], 1),
+        leaving_out(
+            1,
+            case(
+                "a centre that never wins, and n_passes is left out",
+                points(11, 8, 2),
+                [[0.0, 1], [50, 60], [0, -1]],
+                1,
+            ),
+        ),
         case("integer data", whole_points(12, 7, 4), whole_points(13, 3, 4), 1),
         case("tiny values", points(14, 4, 2, TINY), points(15, 3, 2, TINY), 2),
         case("huge values", points(16, 4, 3, 1e12), points(17, 2, 3, 1e12), 1),
