@@ -45,6 +45,14 @@ def whole_points(seed: int, n: int, d: int) -> Array:
     return np.random.default_rng(seed).integers(-40, 40, size=(n, d))
 
 
+def with_copies(seed: int, n: int, d: int) -> Array:
+    """`n` fractional points, all but two of them twice.
+
+    The expanded square of a distance of 0 is then rounded below 0 for some pair, on any processor.
+    """
+    return sample(seed, n, d)[[*range(n), *range(2, n)]]
+
+
 def labels_using_all(seed: int, n: int, k: int) -> Array:
     """Shuffled labels with no empty cluster, and clusters of unequal size."""
     rng = np.random.default_rng(seed)

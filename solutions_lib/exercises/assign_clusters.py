@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -54,6 +56,7 @@ exercise = Exercise(
         ),
         case("many points and centres", sample(26, 12, 2), sample(26, 11, 2) + 0.25),
         case("more than 256 centres", [[256]], np.arange(257)[:, None]),
+        case("distances too small for float32", [[1e-50], [8e-50]], [[9e-50], [3e-50]]),
     ],
     cases=[
         case(
@@ -80,6 +83,7 @@ exercise = Exercise(
             [[0, 4], [4, 0], [0, 0], [4, 0]],
         ),
         Case("one centre", {"X": points(24, 5, 3), "centers": points(25, 1, 3)}, weight=0.5),
+        replace(scattered("far tinier values", 27, 6, 3, 2, TINY**2), weight=0.25),
     ],
     judge=either_side_of_a_tie,
     picture=expected_beside_received,

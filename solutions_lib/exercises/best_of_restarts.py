@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -67,6 +69,7 @@ exercise = Exercise(
         example("huge values", LINE, WORST, BEST, scale=1e12),
         example("far from the origin", 1e4 + np.array([[0.1], [0.8], [2.3]]), [[1e4], [10003]]),
         example("a long run", CRAWL.X, run_kmeans(CRAWL.X, CRAWL.centers, 10)[0]),
+        example("at first every point goes to centre 1", [[0], [2], [9]], [[30.0], [1]]),
     ],
     cases=[
         case("three starts on nine points", points(20, 9, 2, scale=3).round(1), 2, 3, secret=False),
@@ -90,6 +93,10 @@ exercise = Exercise(
         judged_on_part(2, case("the distortions alone", points(22, 22, 2), 4, 5), weight=3),
         example("a long run", SLOW.X, SLOW.centers),
         example("many starts", [[1], [4], [12]], *[[[5], [40]]] * 11, [[2], [11]]),
+        replace(
+            example("at first every point goes to centre 1", [[5], [-3]], [[-20.0], [4]]),
+            weight=0.25,
+        ),
     ],
     judge=same_best_run,
     may_call=GIVEN_IN_06,

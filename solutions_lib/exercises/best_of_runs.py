@@ -46,6 +46,14 @@ def perfect_first(name: str, X: Array) -> Case:
     return Case(name, {"data": table(X), "Q": len(X), "n_runs": 2}, script=script)
 
 
+def perfect_last(name: str, X: Array, weight: float = 1) -> Case:
+    """101 runs that stop as early as an imperfect run can, then one that starts from `X` itself."""
+    X = np.array(X, float)
+    poor = X.mean(axis=0) + 100 * np.arange(len(X))[:, None]
+    script = {"codebook_initialization": [*[poor] * 101, X]}
+    return Case(name, {"data": table(X), "Q": len(X), "n_runs": 102}, weight, script=script)
+
+
 def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Case:
     return Case(name, {"data": data, "Q": Q, "n_runs": n_runs}, judge=judge)
 
@@ -78,7 +86,7 @@ exercise = Exercise(
             scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
         ),
         scripted("the last of twelve runs is the best", TRIO, *[[0, 1]] * 11, [0, 2]),
-        scripted("more than a hundred runs", np.array([[5.0]]), *[[0]] * 102),
+        *twinned(perfect_last("the last of 102 runs is the best", [[0], [4]])),
         unscripted(
             "two centroids, drawn by your codebook_initialization",
             table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
@@ -105,6 +113,7 @@ exercise = Exercise(
         unscripted("one centroid", table(points(2, 4, 4), [9, 2, 9, 4]), 1, 1, run_on_this_data),
         perfect_first("a run with an error of 0", [[2, 7], [9, 1]]),
         scripted("far from the origin", 3e4 + CLOUD, SECOND),
+        perfect_last("more than a hundred runs", [[7], [1]], weight=0.25),
     ],
 )
 

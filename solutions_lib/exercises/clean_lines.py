@@ -4,7 +4,7 @@ import pandas as pd
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.receipts import same_lines
 from solutions_lib.catalogue import Exercise
-from solutions_lib.inputs import Array
+from solutions_lib.inputs import TINY, Array
 
 TEXT = ["department", "category", "brand"]
 
@@ -77,6 +77,7 @@ exercise = Exercise(
             "a department with FUEL in its name", as_lines(department=["FUEL CANS"], quantity=[2])
         ),
         case("fuel that is no sale", as_lines(department=["FUEL", "DELI"], quantity=[0, 2])),
+        case("amounts with many decimals", as_lines(paid=[1.23456, 3], discount=[0.98765, TINY])),
     ],
     cases=[
         case(
@@ -113,6 +114,11 @@ exercise = Exercise(
                 quantity=[0, 2, -1, 7300, 2, 5100, -3],
                 paid=[4, 3.49, 2, 16.5, -1, 0, -2],
             ),
+        ),
+        case(
+            "amounts with many decimals",
+            as_lines(paid=[8, 0.54321], discount=[2 * TINY, 1.00004]),
+            weight=0.25,
         ),
     ],
     judge=same_lines,

@@ -62,6 +62,7 @@ exercise = Exercise(
             [PURE],
             [[99.8] * 3, [100.1] * 3, *PURE[:4]],
         ),
+        case("centres that are close to half-way", [[[9, 9, 9]]], [[1.4996, 2.5004, 101.4996]]),
     ],
     cases=[
         case("a small picture", colors(1, 2, 4), fractional(2, 3), secret=False),
@@ -83,6 +84,12 @@ exercise = Exercise(
             "pure colours, and equal rows in the palette",
             PURE[::-1, None],
             [*PURE[1:], [200, 0.3, 0], [60.2] * 3, [59.9] * 3],
+        ),
+        case(
+            "centres that are close to half-way",
+            colors(20, 1, 2),
+            [[7.4996, 30.5004, 200.5004]],
+            weight=0.25,
         ),
     ],
     judge=same_compressed,

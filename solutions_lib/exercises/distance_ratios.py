@@ -3,7 +3,7 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise, twinned
-from solutions_lib.inputs import TINY, Array, points, sample, whole_points
+from solutions_lib.inputs import TINY, Array, points, sample, whole_points, with_copies
 from solutions_lib.sentences import IN_FLOAT32
 
 
@@ -36,6 +36,7 @@ exercise = Exercise(
         case("huge values", [[1e12], [2e12], [6e12]]),
         case("far from the origin", [[10000.1], [10000.9], [10002.3]]),
         case("many points and features", sample(1, 12, 14)),
+        case("repeated points with decimals", with_copies(12, 26, 9)),
         # `np.partition` may sort a row of up to 256 values completely, which hides its misuse.
         *twinned(case("260 points", np.c_[1:261] ** 2 % 523)),
     ],
@@ -50,6 +51,7 @@ exercise = Exercise(
         case("tiny values", points(9, 6, 3, scale=TINY)),
         case("huge values", points(10, 6, 3, scale=1e12)),
         case("far from the origin", points(11, 6, 4, offset=1e4)),
+        Case("repeated points with decimals", {"X": with_copies(13, 26, 9)}, weight=0.25),
     ],
 )
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import RNG, Case
-from kmeans_course.checking.judges.starts import uniform_rows
+from kmeans_course.checking.judges.starts import rows_from_both_halves, uniform_rows
 from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, points, whole_points
 
@@ -15,6 +15,11 @@ def init_centers(X: Array, k: int, rng: np.random.Generator) -> Array:
 
 def case(name: str, X: Array, k: int, repeats: int, secret: bool = True) -> Case:
     return Case(name, {"X": np.array(X), "k": k, "rng": RNG}, repeats=repeats, secret=secret)
+
+
+def large(name: str, X: Array, weight: float = 1) -> Case:
+    args = {"X": X, "k": 101, "rng": RNG}
+    return Case(name, args, weight, judge=rows_from_both_halves, repeats=1)
 
 
 def too_many(name: str, X: Array) -> Case:
@@ -45,6 +50,7 @@ exercise = Exercise(
             case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 54),
             case("nineteen rows out of sixty", np.arange(60.0)[:, None], 19, 80),
             case("one centre out of twenty rows", np.arange(20.0)[:, None], 1, 64),
+            large("101 rows out of 1,500", np.c_[:1500]),
         ),
         too_many("more centres than points", np.array([[1.0], [2]])),
     ],
@@ -57,6 +63,7 @@ exercise = Exercise(
         case("one centre, one feature", whole_points(5, 3, 1), 1, 54),
         case("equal rows count separately", [[2, 7], [5, 1], [2, 7], [2, 7], [0, 3]], 2, 64),
         too_many("more centres than points raises ValueError", points(6, 3, 5)),
+        large("many rows out of very many", 7 - 2 * np.c_[:1500], weight=0.25),
     ],
     judge=uniform_rows,
     may_call=[GIVEN_ASSIGN],

@@ -67,6 +67,7 @@ exercise = Exercise(
         case(on_a_line("every point starts on a centre", [1.0, 6, 6], [6.0, 1])),
         capped("a long run, with a max_iter above 100", CRAWL, 150),
         case(replace(CRAWL, name="a long run, ended by the default max_iter of 100")),
+        *twinned(case(on_a_line("at first every point goes to centre 1", [0.0, 2], [9.0, 0]))),
     ],
     cases=[
         *(case(start) for start in HIDDEN if start.name not in _COUNT_ASIDE),
@@ -80,6 +81,10 @@ exercise = Exercise(
         capped("max_iter is 1", HIDDEN[0], 1),
         capped("max_iter stops a run early", HIDDEN[1], 3),
         capped("max_iter stops a long run early", HIDDEN[-1], 12),
+        replace(
+            case(on_a_line("at first every point goes to centre 1", [5.0, -3], [-20.0, 4])),
+            weight=0.25,
+        ),
     ],
     may_call=GIVEN,
 )

@@ -1,15 +1,22 @@
 import numpy as np
 
+from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.log_densities import log_densities
 from solutions_lib.inputs import Array
-from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS
+from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS, case, on_a_line
 from solutions_lib.sentences import IN_FLOAT32, SMALL_NUMBER
 
 
 def log_likelihood(X: Array, weights: Array, centers: Array, covariances: Array) -> float:
     scores = np.log(np.asarray(weights, float)) + log_densities(X, centers, covariances)
     return float(np.logaddexp.reduce(scores, axis=1).sum())
+
+
+def remote(position: float, weight: float = 1) -> Case:
+    """The point's term is below any large number that might stand in for minus infinity."""
+    problem = on_a_line([0.5, position], [0.7, 0.3], [0.0, 2], [1.0, 2])
+    return case("a point that is extremely far from both components", problem, weight=weight)
 
 
 exercise = Exercise(
@@ -22,8 +29,8 @@ exercise = Exercise(
         "With `largest = scores.max(axis=1)`, take `np.exp(scores - largest[:, None])`, sum "
         "each row, and take `np.log`. Add `largest` back, and then add up the points.",
     ],
-    examples=EXAMPLES,
-    cases=[*CASES, *UNDERFLOWS],
+    examples=[*EXAMPLES, remote(1e15)],
+    cases=[*CASES, *UNDERFLOWS, remote(-3e15, 0.25)],
 )
 
 

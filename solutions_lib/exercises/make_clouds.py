@@ -37,6 +37,8 @@ exercise = Exercise(
         case("large clouds", [[2.0, 1], [8, 5], [-1, 9]], 800),
         twice("one point, one feature, far from the origin", [[9000.5]], 1),
         case("many centres and features", sample(7, 11, 12), 1),
+        # Without the small centre, right points would have so few decimals as to look rounded.
+        case("a small centre and a huge one", [[0.5], [1e8 + 4]], 50),
     ],
     cases=[
         case("three points round each of two centres", [[1.0, 7], [6, 2]], 3, secret=False),
@@ -46,6 +48,7 @@ exercise = Exercise(
         case("one feature", 9 * points(4, 4, 1), 50, 2),
         case("one centre, far from the origin", points(5, 1, 3, offset=1e4), 50, 2),
         twice("one point each, and new points from a new generator", points(6, 4, 2), 1),
+        case("a huge centre and a small one", [[-1e8 - 12], [2.5]], 50, 0.25),
     ],
     judge=gaussian_clouds,
 )

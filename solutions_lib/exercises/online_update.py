@@ -45,6 +45,7 @@ exercise = Exercise(
         case("a point on a centre", [[-3.0, 1], [5, 2], [-3, 1], [0, 4]], [1, 2, 3]),
         case("many features", [[0] * 11, [-1] * 11, [0] * 10 + [3]], [2, 3]),
         case("many centres", np.vstack([[-9.5], sample(8, 10, 1), [-9]]), [1] * 11),
+        case("a first point, far from its centre", [[3.0], [1e9]], [0]),
     ],
     cases=[
         case("three centres in the plane", points(1, 4, 2).round(1), [2, 4, 3], secret=False),
@@ -62,6 +63,7 @@ exercise = Exercise(
         case("huge values", points(9, 5, 3, 1e12), [2, 3, 4, 2]),
         case("far from the origin", far(2.78, 3.27, -0.47, 2.27), [1, 3, 2]),
         case("a point on a centre", points(10, 3, 2)[[1, 0, 1, 2]], [3, 1, 4]),
+        case("a first point, far from its centre", [[-5.0, 2], [4e9, -1e9]], [0], weight=0.25),
     ],
     judge=same_online_state,
     may_call=[GIVEN_ASSIGN],

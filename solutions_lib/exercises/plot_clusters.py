@@ -6,7 +6,7 @@ import pandas as pd
 from kmeans_course.checking.cases import AX, Case
 from kmeans_course.checking.judges import cluster_plot
 from kmeans_course.checking.pictures import own_plot
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.inputs import Array, labels_using_all, points, whole_points
 
 
@@ -47,11 +47,20 @@ exercise = Exercise(
             [*range(10), 0],
             [[9000.5 + 1.5 * j, 9002, j, 9003] for j in range(10)],
         ),
+        # On a smaller scale, rounding would move the middle of a disc whose radius is about 1.
         case(
             "one cluster, tiny values",
-            [[-1.2345e-7, 2e-7], [3e-7, -1e-7], [4e-7, 5e-7]],
+            [[-1.2345e-10, 2e-10], [3e-10, -1e-10], [4e-10, 5e-10]],
             [0, 0, 0],
-            [[-2.3456e-7, -3e-7]],
+            [[-2.3456e-10, -3e-10]],
+        ),
+        *twinned(
+            case(
+                "fractional values far from the origin",
+                1e5 + np.array([[0.3, 0.9], [1.7, 0.2], [2.2, 2.9]]),
+                [1, 1, 0],
+                1e5 + np.array([[2.7, 2.3], [0.9, 0.7]]),
+            )
         ),
     ],
     cases=[
@@ -72,15 +81,15 @@ exercise = Exercise(
         ),
         scattered(
             "the centres stand out, with tiny values",
-            points(4, 5, 2, 1e-6),
-            points(5, 3, 2, 1e-6),
+            points(4, 5, 2, 1e-10),
+            points(5, 3, 2, 1e-10),
             judge=cluster_plot.centers_stand_out,
             weight=2,
         ),
         scattered(
             "ten clusters and four features, far from the origin",
-            points(6, 12, 4, 50, 1e4),
-            points(7, 10, 4, 50, 1e4),
+            points(6, 12, 4, 50, 1e5),
+            points(7, 10, 4, 50, 1e5),
             weight=2,
         ),
     ],

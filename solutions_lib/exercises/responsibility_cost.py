@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from kmeans_course.checking.cases import Case
@@ -5,7 +7,7 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.cost import GIVEN, cost
 from solutions_lib.exercises.responsibilities import responsibilities
 from solutions_lib.exercises.squared_distances import squared_distances
-from solutions_lib.inputs import Array, coincidences
+from solutions_lib.inputs import TINY, Array, coincidences
 from solutions_lib.scenes import HIDDEN, VISIBLE, Scene
 from solutions_lib.sentences import IN_FLOAT32
 
@@ -26,9 +28,9 @@ def shared(scene: Scene) -> Case:
     return Case(f"fractional responsibilities: {scene.name}", args, weight=1.5)
 
 
-def slight(name: str, position: float, share: float) -> Case:
+def slight(name: str, position: float, share: float, distant: float = 1e9) -> Case:
     """The share is small, but its term is about as large as the other."""
-    X, centers = np.array([[position]]), np.array([[0], [1e9]])
+    X, centers = np.array([[position]]), np.array([[0], [distant]])
     return Case(name, {"X": X, "R": np.array([[1 - share, share]]), "centers": centers})
 
 
@@ -60,12 +62,14 @@ exercise = Exercise(
         ),
         *map(whole, VISIBLE[1:]),
         slight("a tiny share of a very distant centre", 1, 1.234567e-18),
+        slight("a share that is too small for float32", TINY, 2e-48, 1.0),
         equal_shares(1.0),
     ],
     cases=[
         *map(whole, HIDDEN[:9]),
         *(shared(scene) for scene in HIDDEN[1:] if len(scene.centers) > 1),
         slight("a tiny share of a very distant centre", -2.5, 7.654321e-18),
+        replace(slight("a far tinier share", -3 * TINY, 5e-48, 2.0), weight=0.25),
         equal_shares(-2.5),
     ],
     may_call=GIVEN,

@@ -1,5 +1,6 @@
 """The test of the tests: every listed answer gets the mark and the sentence that it should."""
 
+import inspect
 import math
 import random
 
@@ -51,6 +52,14 @@ def test_exercise_is_complete(exercise):
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
 def test_reference_earns_full_marks(exercise):
     assert find_loss(exercise, exercise.reference, {}) is None
+
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
+def test_arguments_that_are_left_out_have_the_defaults_of_the_reference(exercise):
+    parameters = list(inspect.signature(exercise.reference).parameters.values())
+    for case in (*exercise.examples, *exercise.cases):
+        if case.defaults:
+            assert case.defaults == {one.name: one.default for one in parameters[len(case.args) :]}
 
 
 @pytest.mark.parametrize(("exercise", "answer"), listed(lambda exercise: exercise.right_answers))

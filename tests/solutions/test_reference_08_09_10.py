@@ -78,7 +78,8 @@ def test_right_answers_stay_well_under_the_memory_limit():
 @every_case("compress_image")
 def test_picture_cases_hold_no_ties_and_no_halves(case):
     image, centers = case.args.values()
-    assert (np.abs(centers % 1 - 0.5) > 0.01).all()
+    # Several times what float32 would move a colour by.
+    assert (np.abs(centers % 1 - 0.5) > 1e-4).all()
     assert_no_ties(image.reshape(-1, 3), centers.round(), margin=0)
 
 
@@ -151,7 +152,7 @@ def test_update_cases_hold_no_ties(case):
 
 @every_case("online_kmeans")
 def test_online_runs_meet_no_ties(case):
-    X, centers, n_passes = case.args.values()
+    X, centers, n_passes = (case.args | case.defaults).values()
     counts = np.zeros(len(centers))
     for x in [*X] * n_passes:
         assert_no_ties([x], centers)

@@ -78,5 +78,10 @@ def test_equal_round_components_give_soft_k_means(seed, sigma):
 @pytest.mark.parametrize("case", exercise.examples + exercise.cases, ids=lambda case: case.name)
 def test_neither_rounding_nor_an_absolute_value_decides_where_a_case_stops(case):
     rises = np.diff(fit_mixture(*case.args.values())[3]) / len(case.args["X"])
-    assert rises.min() > -case.args["tol"] / 2 - 1e-12
-    assert np.abs(rises - case.args["tol"]).min() > 1e-7
+    tol = (case.args | case.defaults)["tol"]
+    assert rises.min() > -tol / 2 - 1e-12
+    if len(case.args["weights"]) == 1:
+        # Every M step gives the same mixture, so any code finds later rises of exactly 0.
+        assert not rises[1:].any()
+        rises = rises[:1]
+    assert np.abs(rises - tol).min() > 1e-7

@@ -100,4 +100,4 @@ def _color_complaint(colors: np.ndarray, labels: np.ndarray) -> Complaint | None
 
 
 def _show(position: np.ndarray) -> str:
-    return f"({position[0]:.6g}, {position[1]:.6g})"
+    return f"({position[0]:.8g}, {position[1]:.8g})"

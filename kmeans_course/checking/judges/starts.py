@@ -44,6 +44,24 @@ def uniform_rows(case: Case, expected: None, received: list[Any]) -> None:
             _require_fair(draws[chosen], calls, count / total, event, "selections")
 
 
+@by_properties
+def rows_from_both_halves(case: Case, expected: None, received: list[Any]) -> None:
+    """For rows that all differ, and are too many to count the draws of each."""
+    X, k, _ = case.args.values()
+    for draw in received:
+        numbers = _row_numbers(_as_centers(draw, (k, X.shape[1])), X)
+        if (times := np.bincount(numbers)).max() > 1:
+            raise Complaint("twice", f"One call drew the row {X[times.argmax()]} more than once.")
+        # Chernoff's bound holds for draws without replacement too.
+        late = int((numbers >= len(X) / 2).sum())
+        if _surprise(late, k, 0.5) > SURPRISE_LIMIT:
+            raise Complaint(
+                "unfair rows",
+                f"One call drew {late} of its {k} rows from the second half of `X`. "
+                f"A uniform draw would make that about {k // 2}.",
+            )
+
+
 def _as_centers(draw: Any, shape: tuple[int, int]) -> np.ndarray:
     if (centers := as_array(draw)).shape == shape:
         return centers
@@ -74,10 +92,13 @@ def _require_scattered(numbers: np.ndarray, n: int) -> None:
         )
 
 
+def _surprise(count: int, trials: int, chance: float) -> float:
+    outcomes = ((count, chance), (trials - count, 1 - chance))
+    return sum(seen * math.log(seen / (trials * p)) for seen, p in outcomes if seen)
+
+
 def _require_fair(count: int, calls: int, chance: float, event: str, kind: str) -> None:
-    outcomes = ((count, chance), (calls - count, 1 - chance))
-    surprise = sum(seen * math.log(seen / (calls * p)) for seen, p in outcomes if seen)
-    if surprise > SURPRISE_LIMIT:
+    if _surprise(count, calls, chance) > SURPRISE_LIMIT:
         raise Complaint(
             f"unfair {kind}",
             f"In {calls} calls, {event} {count} times. "
