@@ -26,7 +26,7 @@ def too_many(name: str, X: Array) -> Case:
     return Case(name, {"X": X, "k": len(X) + 1, "rng": RNG}, raises="ValueError")
 
 
-# k * k stays below 7 n, for answers that redraw all k rows until they differ.
+# k * k stays below 11 n, for answers that redraw all k rows until they differ.
 exercise = Exercise(
     init_centers,
     hints=[
@@ -50,7 +50,7 @@ exercise = Exercise(
             case("one centre", [[1.0, -2], [-3, 4], [5, 7]], 1, 54),
             case("nineteen rows out of sixty", np.arange(60.0)[:, None], 19, 80),
             case("one centre out of twenty rows", np.arange(20.0)[:, None], 1, 64),
-            large("101 rows out of 1,500", np.c_[:1500]),
+            large("101 rows out of 1,000", np.c_[:1000]),
         ),
         too_many("more centres than points", np.array([[1.0], [2]])),
     ],
@@ -63,7 +63,7 @@ exercise = Exercise(
         case("one centre, one feature", whole_points(5, 3, 1), 1, 54),
         case("equal rows count separately", [[2, 7], [5, 1], [2, 7], [2, 7], [0, 3]], 2, 64),
         too_many("more centres than points raises ValueError", points(6, 3, 5)),
-        large("many rows out of very many", 7 - 2 * np.c_[:1500], weight=0.25),
+        large("many rows out of very many", 7 - 2 * np.c_[:1000], weight=0.25),
     ],
     judge=uniform_rows,
     may_call=[GIVEN_ASSIGN],
