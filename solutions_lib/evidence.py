@@ -1,9 +1,11 @@
 """Working out, at release, all that `check` needs to run its experiments without the reference."""
 
 import functools
+import inspect
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +52,8 @@ def visible_check(exercise: Exercise) -> VisibleCheck:
     places = dict.fromkeys(variants) | {key: place for place, key in enumerate(differing)}
     outcomes = [variants[key].expected for key in differing]
     parts = exercise.hints, exercise.may_call, exercise.picture, exercise.visible
-    return VisibleCheck(*parts, mistakes, places, outcomes, _needed(exercise), _steps(exercise))
+    known_of_it = _needed(exercise), _steps(exercise), _defaults(exercise)
+    return VisibleCheck(*parts, mistakes, places, outcomes, *known_of_it)
 
 
 def _variant(exercise: Exercise, number: int, change: Change) -> Example | None:
@@ -112,6 +115,11 @@ def _steps(exercise: Exercise) -> list[Step]:
                 ):
                     step.values[number] = value  # type: ignore[index]
     return list(found.values())
+
+
+def _defaults(exercise: Exercise) -> dict[int, Any]:
+    parameters = enumerate(inspect.signature(exercise.reference).parameters.values())
+    return {place: one.default for place, one in parameters if one.default is not one.empty}
 
 
 def _needed(exercise: Exercise) -> list[str]:

@@ -4,7 +4,7 @@ import functools
 import json
 import pkgutil
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,8 @@ class VisibleCheck:
     # The arguments that no right answer can leave unused.
     needed: list[str]
     steps: Sequence[Step] = ()
+    # The default values in the notebook's `def` line, by the parameter's position.
+    defaults: dict[int, Any] = field(default_factory=dict)
 
 
 _RECORDS = {

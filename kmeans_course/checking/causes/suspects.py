@@ -4,6 +4,7 @@ import ast
 import builtins
 import difflib
 import inspect
+import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -60,6 +61,7 @@ REDUCED_FIRST = sentence(
     "`a.all() == b.all()` compares two single truth values. To compare the arrays entry by entry, "
     "write `(a == b).all()`."
 )
+OTHER_DEFAULT = sentence("A default value in your `def` line is not the one that is asked for.")
 PART_DROPPED = sentence("A call returns several things, and your code drops one that it needs.")
 _compared_first = rewriting(
     (r"([\w\[\]-]+)\.(?:all|any)\(\) *== *([\w\[\]-]+)\.(?:all|any)\(\)", r"np.all(\1 == \2)"),
@@ -76,7 +78,8 @@ _NEW_GENERATOR = r"\b(default_rng|RandomState|seed)\("
 
 
 def suspect_line(trial: Trial) -> Cause | None:
-    return repair(trial, (edit for source in trial.sources for edit in _suspects(source)))
+    edits = (edit for source in trial.sources for edit in _suspects(source))
+    return repair(trial, itertools.chain(_usual_defaults(trial), edits))
 
 
 def plain_suspect(trial: Trial) -> Cause | None:
@@ -133,6 +136,15 @@ def _suspects(source: Source) -> Iterator[Edit]:
         yield from (Edit(OTHER_AXES, source, text) for text in _on_given_axes(source))
     if "rng" in source.parameters:
         yield from (Edit(OTHER_GENERATOR, source, text) for text in _on_given_generator(source))
+
+
+def _usual_defaults(trial: Trial) -> Iterator[Edit]:
+    for source in trial.sources[:1]:
+        own = source.tree.args.defaults
+        for place, node in enumerate(own, start=len(source.parameters) - len(own)):
+            usual = trial.visible.defaults.get(place)
+            if usual is not None and getattr(node, "value", None) != usual:
+                yield Edit(OTHER_DEFAULT, source, source.replacing((node, repr(usual))))
 
 
 def _early_exits(source: Source) -> Iterator[tuple[Any, Any]]:
