@@ -207,13 +207,13 @@ ANSWERS = {
         "soft_update",
         "moved = centers.astype(float)\nfor j, r in enumerate(R.T):\n    if 0 not in list(r):\n"
         "        moved[j] = r @ X / r.sum()\nreturn moved",
-        "", ["`0 not in list(r)` should be True just when a cluster has any responsibility"],
+        "", ["`0 not in list(r)` gives a wrong answer in deciding whether a cluster has any"],
     ),
     "a test that is meant the other way round": (
         "standardize",
         "Z = np.zeros(X.shape)\nfor f, col in enumerate(X.T):\n    if col[0] != col[-1]:\n"
         "        Z[:, f] = (col - col.mean()) / col.std()\nreturn Z",
-        "", ["should be False just when a column's values are all equal"],
+        "", ["whether a column's values are all equal. There, False stands for yes"],
     ),
     "one of two starting values is never reset": (
         "nearest_cost",
@@ -243,6 +243,19 @@ ANSWERS = {
         "table = pd.DataFrame(squared_distances(X, centers))\ntable = table.replace(0, np.inf)\n"
         "return table.idxmin(axis=1)",
         "", ["not asked for", "line 3", "Without it"],
+    ),
+    "a change that mends only by accident gives way to an assumption": (
+        "distortion",
+        "total = 0\nfor j, center in enumerate(centers):\n"
+        "    squared = ((X[labels == j] - center) ** 2.0).sum(axis=1)\n"
+        "    total += squared.mean() * len(squared)\nreturn total / len(X)",
+        "", ["fails when a cluster has no points", "line 4", "may be a better way"],
+    ),
+    "a row looked for in an array": (
+        "codebook_initialization",
+        "rows = np.random.permutation(data.to_numpy())\nbook = rows[:1]\nfor row in rows[1:]:\n"
+        "    if len(book) < Q and row not in book:\n        book = np.vstack([book, row])\nreturn book",
+        "", ["as soon as one entry matches", "line 5"],
     ),
     "a wrong operator": (
         "online_update",
@@ -473,14 +486,14 @@ def test_an_endless_loop_is_pointed_to(monkeypatch):
     "body", ["while True:\n    X = X + 1", "rows = []\nrows += [rows, rows]\nreturn np.array(rows)"]
 )
 def test_an_experiment_is_stopped_in_time(body, has_timer, monkeypatch):
-    handler, answer = signal.getsignal(signal.SIGVTALRM), define("cost", body)
+    answer = define("cost", body)
     if not has_timer:
         monkeypatch.delattr(signal, "setitimer")
     stored = storage.load("cost")
     finding = trial.Trial(answer, stored, [0]).run(stored.examples[0], seconds=0.01)
     assert finding.outcome.error[0] == "TimeoutError"
     assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
-    assert signal.getsignal(signal.SIGVTALRM) is handler
+    assert not callable(signal.getsignal(signal.SIGVTALRM))
 
 
 def test_the_experiments_leave_the_notebook_as_it_was():
@@ -533,6 +546,14 @@ def test_a_change_that_brings_in_a_listed_mistake_is_not_offered():
     body = "k_for = {d + price * k: k for k, d in zip(ks, distortions)}\nreturn k_for[min(k_for)]"
     verdict = student.try_examples("best_size_count", define("best_size_count", body)).explained()
     assert verdict.state == student.WRONG and "max(" not in verdict.evidence
+
+
+def test_a_changed_default_is_named():
+    exercise = catalogue.find("online_kmeans")
+    source = exercise.as_student_code(exercise.reference)
+    changed = re.sub(r"(n_passes(: int)? ?= ?)1", r"\g<1>2", source, count=1)
+    verdict = student.try_examples(exercise.name, mutate.define(exercise, changed)).explained()
+    assert "default value" in verdict.sentence and "line 1" in verdict.evidence
 
 
 def test_a_listed_sentence_needs_more_than_one_example():

@@ -231,7 +231,7 @@ def _tamed_by_one(trial: Trial, numbers: Sequence[int], names: Iterable[str]) ->
         # A large example has no stored result. One that is tame already speaks against the cause.
         large = (trial.visible.examples[number].case for number in set(numbers) - untamed)
         tried = [number for number in numbers if number in untamed]
-        is_enough = numbers[0] in untamed and len(tried) > len(numbers) / 2
+        is_enough = numbers[0] in untamed and len(tried) >= len(numbers) / 2
         if is_enough and not is_refuted and all(variants.changed(case, change) for case in large):
             tamed = (
                 trial.variant(number, name, change)

@@ -11,6 +11,7 @@ from kmeans_course.checking.causes.source import Source
 
 # Yields the function's whole text after each change.
 Editor = Callable[[Source], Iterable[str]]
+_WITH_ITSELF = re.compile(r"(?<![\w.])(\w+(?:\[\w+\])?) (?:[<>]=?|[=!]=) \1(?![\w\[.(])")
 _TOKEN = re.compile(r"\w+|[<>=!]=|\S")
 
 
@@ -24,6 +25,11 @@ class Edit(NamedTuple):
     @property
     def lines(self) -> range:
         return self.source.changed_lines(self.text)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it compares a value with itself, which only puts a test out of action."""
+        return len(_WITH_ITSELF.findall(self.text)) > len(_WITH_ITSELF.findall(self.source.text))
 
     @property
     def size(self) -> int:
@@ -156,7 +162,7 @@ def _sides_swapped(*operators: type) -> Editor:
 
 swapped_items = _swapping(lambda node: node.elts if isinstance(node, ast.Tuple) else [])
 swapped_arguments = _swapping(lambda node: node.args if isinstance(node, ast.Call) else [])
-swapped_sides = _sides_swapped(ast.Div, ast.MatMult)
+swapped_sides = _sides_swapped(ast.Div, ast.MatMult, ast.Pow)
 swapped_difference = _sides_swapped(ast.Sub)
 
 
@@ -196,7 +202,7 @@ def squared_difference(source: Source, node: Any) -> Iterator[str]:
 
 @each_node
 def one_side(source: Source, node: Any) -> Iterator[str]:
-    """Yield the expression without one of its terms, factors or conditions."""
+    """Yield the expression without one of its terms, factors, conditions or items."""
     match node:
         case ast.BinOp(left, op, right) if not isinstance(op, ast.Pow):
             yield source.of(left)
@@ -204,6 +210,9 @@ def one_side(source: Source, node: Any) -> Iterator[str]:
                 yield source.of(right)
         case ast.BoolOp(_, values):
             yield from map(source.of, values)
+        case ast.Tuple(items, ast.Load()) if len(items) > 2:
+            for left_out in items:
+                yield f"({', '.join(source.of(item) for item in items if item is not left_out)})"
 
 
 @each_node

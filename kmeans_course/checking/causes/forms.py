@@ -79,6 +79,10 @@ class Form:
     def is_by_turn(self) -> bool:
         return self.step.name.endswith(EACH_TURN)
 
+    @property
+    def is_transposed(self) -> bool:
+        return list(self.axes) != sorted(self.axes)
+
     def has(self, number: int) -> bool:
         values = self.step.values[number]
         return values is not None and values.ndim == len(self.axes) and values.size > 0

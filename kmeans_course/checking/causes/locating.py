@@ -131,8 +131,9 @@ def _claim(trial: Trial, fault: Fault, step: Step) -> str:
     """Say what the tap should hold; or only what is needed there, if it may not be meant to."""
     words, relation = fault.tap.words, _relation(trial, fault, step)
     if step.name.startswith("whether "):
-        condition = step.name.removeprefix("whether ")
-        return f"{words} should be {not fault.is_opposite} just when {condition}."
+        # It may be only a part of the test.
+        sense = " There, False stands for yes." * fault.is_opposite
+        return f"{words} gives a wrong answer in deciding {step.name}.{sense}"
     if fault.is_meant or relation:
         return f"{words} should hold {step.name}. {relation}".rstrip()
     return f"In the place of {words}, the rest of your code needs {step.name}."

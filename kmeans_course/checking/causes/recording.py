@@ -51,7 +51,8 @@ class Recording:
             tap: form.step
             for tap, fitting in self.fitting.items()
             for form in reversed(fitting)
-            if self._holds(tap, form)
+            # A result is not right in another order.
+            if self._holds(tap, form) and not (form.step in self.results and form.is_transposed)
         }
 
     @property

@@ -21,6 +21,7 @@ from kmeans_course.checking.causes.slips import (
     LONG_SHOTS,
     OFF_BY_ONE,
     RARER_SLIPS,
+    SWEEPING,
 )
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -29,6 +30,7 @@ from kmeans_course.checking.diagnosis import Finding, KnownMistake
 from kmeans_course.checking.values import numbers_in
 
 EITHER = sentence("A formula has a wrong sign or operator, or two parts in the wrong order.")
+SOME_INPUTS = sentence("One line of your code works on ordinary inputs, but not on all.")
 HALFWAY = sentence("Your code needs more than one small change.")
 # A change may start an endless loop, so its first call gets this long, beside the usual time.
 SPARE_SECONDS = 0.004
@@ -45,10 +47,20 @@ def small_slip(trial: Trial) -> Cause | None:
     if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
         return None
     first = found[0]
-    if first.size > 1:
+    if first.size > 1 or _is_in_doubt(trial, first):
         smaller = (edit for edit in _usual_edits([first.source]) if edit.size < first.size)
         found = _first_sound(trial, (edit for edit in smaller if _is_rival(first, edit))) or found
-    return _with_other_way(trial, found[0], _cause(trial, *found))
+    edit, result = found
+    if _is_in_doubt(trial, edit):
+        cause = _cause(trial, edit._replace(sentence=SOME_INPUTS), result)
+        return replace(cause, evidence=f"{cause.evidence}\nThere may be a better way to mend it.")
+    return _with_other_way(trial, edit, _cause(trial, edit, result))
+
+
+def _is_in_doubt(trial: Trial, edit: Edit) -> bool:
+    """Whether a sweeping change has only a few special examples to speak for it."""
+    is_special = 0 not in trial.failed and 2 * len(trial.failed) < len(trial.visible.examples)
+    return is_special and edit.sentence in (*SWEEPING, WRONG_VARIABLE)
 
 
 def _is_rival(first: Edit, edit: Edit) -> bool:
@@ -58,13 +70,15 @@ def _is_rival(first: Edit, edit: Edit) -> bool:
 
 def _with_other_way(trial: Trial, edit: Edit, cause: Cause) -> Cause:
     """Add a second change that does as well, since two wrong signs make a right one."""
+    if edit.sentence not in CANCELLING:
+        return cause
     others = (one for one in _usual_edits([edit.source]) if one.sentence in CANCELLING)
-    if edit.sentence not in CANCELLING or not (
-        other := _slip_search(trial).first_that_mends(others)
-    ):
+    if not (other := _slip_search(trial).first_that_mends(others)):
         return cause
     line, _, after = other.source.beside(other.text)
-    words = f"\nThis change, at line {line}, does as well. Choose the one that you meant:\n{after}"
+    words = (
+        f"\nThis change, at line {line}, does as well. Take whichever fits your formula:\n{after}"
+    )
     return replace(cause, sentence=EITHER, evidence=cause.evidence + words)
 
 
@@ -73,15 +87,18 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
     search, elsewhere = _slip_search(trial), None
     while edit := search.first_that_mends(edits):
         result = search.result
-        if edit.sentence not in GUESSES:
+        if edit.sentence not in (*GUESSES, EXTRA_STEP) and not _is_in_doubt(trial, edit):
             return edit, result
         # A change can also mend an answer by putting a wrong line out of action.
         texts = itertools.chain(deleted(edit.source), one_branch(edit.source))
-        if simpler := search.first_that_mends(Edit(EXTRA_STEP, edit.source, t) for t in texts):
+        removals = (Edit(EXTRA_STEP, edit.source, text) for text in texts)
+        if edit.sentence == EXTRA_STEP:
+            removals = (one for one in removals if set(one.lines) >= set(edit.lines))
+        if simpler := search.first_that_mends(removals):
             return simpler, search.result
         # A move is in doubt if there was no time to try the deletions.
         is_sure = trial.has_time or sorted(edit.text.split()) != sorted(edit.source.text.split())
-        if is_sure and _is_at_fault(trial, edit):
+        if edit.sentence not in GUESSES or (is_sure and _is_at_fault(trial, edit)):
             return edit, result
         if is_sure and edit.sentence != WRONG_VARIABLE and result == ALL_PASS:
             elsewhere = elsewhere or (edit, result)
@@ -92,7 +109,9 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
 def two_slips(trial: Trial) -> Cause | None:
     """Try a second change after each that seemed to help in `small_slip`."""
     search = _slip_search(trial)
-    for lead, _ in sorted(search.leads, key=lambda lead: -len(lead[1])):
+    # Two changes soon fit one or two examples by chance.
+    leads = search.leads if len(trial.failed) > 2 else []
+    for lead, _ in sorted(leads, key=lambda lead: -len(lead[1])):
         with lead.source.running(lead.text):
             edits = _edits(trial, [Source(lead.source.function, lead.text)])
             if (second := search.first_that_mends(edits)) and search.result == ALL_PASS:
@@ -161,7 +180,7 @@ class _Search:
 
     def first_that_mends(self, edits: Iterable[Edit]) -> Edit | None:
         for edit in edits:
-            if edit.text in self.seen:
+            if edit.text in self.seen or edit.is_idle:
                 continue
             self.seen.add(edit.text)
             if not (self.trial.has_time and self._seconds):

@@ -53,14 +53,15 @@ def _timed(answer: Function, seconds: float) -> Function:
         if (left := deadline - time.thread_time()) <= 0:
             raise TimeoutError(_STOPPED)
         previous = signal.signal(signal.SIGVTALRM, stop)
-        signal.setitimer(signal.ITIMER_VIRTUAL, left, seconds)
         try:
+            signal.setitimer(signal.ITIMER_VIRTUAL, left, seconds)
             return answer(*args)
         except _OutOfTime:
             raise TimeoutError(_STOPPED) from None
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            signal.signal(signal.SIGVTALRM, previous)
+            # By default, a signal that is still on its way would end the kernel.
+            signal.signal(signal.SIGVTALRM, previous if callable(previous) else signal.SIG_IGN)
 
     return call
 

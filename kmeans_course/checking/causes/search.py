@@ -4,6 +4,7 @@ import functools
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,16 @@ def _located(experiment: Experiment) -> Experiment:
     return locate
 
 
+def small_slip(trial: Trial) -> Cause | None:
+    """Where a change says only which line matters, let an assumption say for which inputs."""
+    cause = repairs.small_slip(trial)
+    if cause and cause.sentence == repairs.SOME_INPUTS:
+        with suppress(*TOLERATED):
+            if assumed := assumptions.hidden_assumption(trial):
+                return replace(cause, sentence=assumed.sentence)
+    return cause
+
+
 EXPERIMENTS: list[Experiment] = [
     crashes.unfinished,
     arguments.kept_state,
@@ -54,7 +65,7 @@ EXPERIMENTS: list[Experiment] = [
     listed.listed_results,
     # One cause for every failure.
     arguments.changed_argument,
-    repairs.small_slip,
+    small_slip,
     suspects.plain_suspect,
     _located(assumptions.hidden_assumption),
     omissions.never_filled,

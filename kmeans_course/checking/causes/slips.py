@@ -22,6 +22,8 @@ READS_CHANGED = sentence(
 )
 # The kinds of change that often mend an answer by accident, so that they need more evidence.
 GUESSES: set[str] = set()
+# The kinds of slip that would spoil an ordinary example too.
+SWEEPING: set[str] = set()
 
 
 def guess(text: str) -> str:
@@ -29,10 +31,15 @@ def guess(text: str) -> str:
     return sentence(text)
 
 
+def sweeping(text: str) -> str:
+    SWEEPING.add(text)
+    return text
+
+
 OFF_BY_ONE = sentence("A count, a position or the end of a range is off by one.")
 WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that uses it.")
-WRONG_OPERATOR = guess("A sign or an operator is not the right one.")
-UPSIDE_DOWN = guess("The two sides of a division or of a matrix product are swapped.")
+WRONG_OPERATOR = sweeping(guess("A sign or an operator is not the right one."))
+UPSIDE_DOWN = guess("The two sides of a division, a power or a matrix product are swapped.")
 WRONG_BRACKETS = guess("The operations are done in the wrong order: check the brackets.")
 # Each of these changes can make up for a slip of another of these kinds.
 CANCELLING = WRONG_SIGN, WRONG_OPERATOR, UPSIDE_DOWN, WRONG_BRACKETS
@@ -42,7 +49,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         "Your code uses another function's result as a NumPy array, but that function returns "
         "something else, such as a list. That is allowed: convert the result where you use it."
     ): [edits.results_as_arrays],
-    sentence("Your code works along the wrong axis of an array."): [
+    sweeping(sentence("Your code works along the wrong axis of an array.")): [
         rewriting(
             (rf"(axis\s*=\s*|\.(?:{_REDUCERS})\()-?\d\b", r"\g<1>0 | \g<1>1 | \g<1>2"),
             (r"axis=0(?=\))", "axis=1, keepdims=True"),
@@ -57,13 +64,17 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         "Two arrays are combined along the wrong axis. NumPy matches shapes from the right, so one "
         "value for each row has to stand in a column, of shape (n, 1)."
     ): [with_keyword(_REDUCERS, "keepdims", "True"), edits.as_column],
-    sentence("Your code looks for the largest where it needs the smallest, or the reverse."): [
+    sweeping(
+        sentence("Your code looks for the largest where it needs the smallest, or the reverse.")
+    ): [
         among("min max", "argmin argmax", "minimum maximum", "idxmin idxmax"),
     ],
     sentence("A value and its position are mixed up. `min` gives one, and `argmin` the other."): [
         among("min argmin", "max argmax", "sort argsort"),
     ],
-    sentence("Your code takes a sum where it needs a mean, or the reverse."): [among("sum mean")],
+    sweeping(sentence("Your code takes a sum where it needs a mean, or the reverse.")): [
+        among("sum mean")
+    ],
     sentence("A square is missing, or a square root is one too many."): [
         without("sqrt"),
         rewriting(
@@ -128,7 +139,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         ),
         edits.other_bounds,
     ],
-    sentence("At one place, your code uses the wrong function."): [
+    sweeping(sentence("At one place, your code uses the wrong function.")): [
         among(
             "mean median",
             "sum max",
@@ -169,7 +180,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         ),
         edits.numpy_sum,
     ],
-    sentence("Your code works along one axis, where it should take in the whole array."): [
+    sweeping(
+        sentence("Your code works along one axis, where it should take in the whole array.")
+    ): [
         edits.on_all_axes,
     ],
     sentence("Values are stored in a type that cannot hold them exactly."): [
@@ -207,6 +220,20 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             ),
         )
     ],
+    sentence(
+        "`row in array` is true as soon as one entry matches. To look for a whole row, compare "
+        "tuples."
+    ): [
+        rewriting(
+            (
+                r"(?<!for )\b(\w+) ((?:not )?in) (np\.array\(\w+\)|\w+(?=[: ]))",
+                r"tuple(\1) \2 map(tuple, \3)",
+            )
+        )
+    ],
+    sentence("`np.partition` puts only one value in its place, and leaves the others unsorted."): [
+        rewriting((r"\bnp\.(arg)?partition\((.+), [\w +-]+(?=\)|, *axis)", r"np.\1sort(\2")),
+    ],
     sentence("A set keeps equal values only once. Use a list."): [
         rewriting((r"\{([^:\n]+ for [^\n]+)\}", r"[\1]"))
     ],
@@ -219,6 +246,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"(?<=if )(\w+)(?=:| else)", r"\1 is not None"),
             (r"\bnot (\w+)(?= or|:)", r"\1 is None"),
+            (r"\b(\w+) or (-?\d+)(?=\)|\n|$)", r"\2 if \1 is None else \1"),
         )
     ],
     sentence("`min` and `max` of a dictionary compare its keys, and not its values."): [
@@ -276,7 +304,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"\.shape\[[012]\]", ".shape[0] | .shape[1]")),
         edits.other_size,
     ],
-    sentence("Rows and columns are mixed up."): [
+    sweeping(sentence("Rows and columns are mixed up.")): [
         rewriting(
             (r"\.T\b", ""),
             (r"\[:, *(\w+)\]", r"[\1]"),
