@@ -162,8 +162,14 @@ def _changed_lists(items: list[Any]) -> Iterator[list[Any]]:
             yield before + after
         elif isinstance(item, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
             yield [*before, ast.Pass(), *after]
-        elif isinstance(item, ast.For | ast.While) and after:
-            yield [*before, _with(item, body=[*item.body, after[0]]), *after[1:]]
+        elif isinstance(item, ast.For | ast.While):
+            if after:
+                yield [*before, _with(item, body=[*item.body, after[0]]), *after[1:]]
+            for line in item.body:
+                if isinstance(line, ast.Assign | ast.AugAssign) and len(item.body) > 1:
+                    loop = _with(item, body=[other for other in item.body if other is not line])
+                    yield [*before, line, loop, *after]
+                    yield [*before, loop, line, *after]
 
 
 def _other_expressions(node: ast.AST) -> list[str]:
@@ -204,6 +210,10 @@ def _other_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield _with(node, left=right, right=left)
         case ast.AugAssign(target, _, value):
             yield ast.Assign([target], value)
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            for place in range(len(targets)):
+                left, right = ([*side[:place], *side[place + 1 :]] for side in (targets, values))
+                yield ast.Assign([ast.Tuple(left, ast.Store())], ast.Tuple(right, ast.Load()))
         case ast.For(iter=items) | ast.comprehension(iter=items):
             text = ast.unparse(items)
             caps = CAPS if any(name in text for name in REPETITIONS) else CAPS[:1]
@@ -221,6 +231,33 @@ def _other_nodes(node: ast.AST) -> Iterator[ast.AST]:
             for name in (arg.arg for arg in args.args if arg.arg in MEASUREMENTS):
                 for text in COARSER:
                     yield _with(node, body=ast.parse(f"{name} = {text.format(name)}").body + body)
+            yield from _with_other_variables(node)
+
+
+def _with_other_variables(function: ast.FunctionDef) -> Iterator[ast.AST]:
+    """Copies in which a call or a comparison takes the variable defined just before or after."""
+    defined = sorted(
+        (node.lineno, node.col_offset, node.arg if isinstance(node, ast.arg) else node.id)
+        for node in ast.walk(function)
+        if isinstance(node, ast.arg)
+        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    )
+    variables = list(dict.fromkeys(name for *_, name in defined))
+    for node in ast.walk(function):
+        match node:
+            case ast.Call(args=operands):
+                pass
+            case ast.Compare(left, _, others):
+                operands = [left, *others]
+            case _:
+                continue
+        for operand in operands:
+            if isinstance(operand, ast.Name) and operand.id in variables:
+                place = variables.index(operand.id)
+                for other in variables[max(place - 1, 0) : place + 2]:
+                    if other != operand.id:
+                        # The memo makes the copy hold the new name in the operand's place.
+                        yield copy.deepcopy(function, {id(operand): _expression(other)})
 
 
 def _with(node: ast.AST, **fields: Any) -> ast.AST:

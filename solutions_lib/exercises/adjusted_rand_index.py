@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import Case
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.inputs import Array, labels_using_all
 
 
@@ -49,9 +49,11 @@ exercise = Exercise(
         case("labels with two digits", [0, 0, 0, 1, 1, 1, 11, 11], [10, 5, 5, 0, 0, 11, 1, 1]),
         case("worse than chance", [0, 0, 1, 1], [0, 1, 0, 1]),
         case("one cluster against two", [0, 0, 0, 0], [0, 0, 1, 1]),
+        case("the second labelling merges two clusters", [0, 0, 1, 2, 2], [0, 0, 0, 1, 1]),
         case("both put everything in one cluster", [0, 0, 0], [1, 1, 1]),
-        case("both put every point on its own", [0, 1, 2], [2, 0, 1]),
+        case("both put every point on its own", [1, 3, 0, 2], [0, 3, 2, 1]),
         case("many points and clusters", np.arange(24) % 12, labels_using_all(5, 24, 3)),
+        *twinned(case("a cluster of 256 points", [0] * 256 + [1, 1, 2], [0] * 256 + [0, 1, 1])),
     ],
     cases=[
         case("eight points", [0, 1, 1, 0, 2, 2, 1, 0], [1, 0, 0, 1, 1, 2, 0, 2], 2, secret=False),
@@ -69,6 +71,12 @@ exercise = Exercise(
         case("one cluster against several", [0] * 20, groups, 0.5),
         case("both put everything in one cluster", [2] * 6, [0] * 6, 0.75),
         case("both put every point on its own", np.arange(5), np.arange(5)[::-1], 0.75),
+        case(
+            "the second labelling merges clusters, one of 256 points",
+            [2] * 256 + [0, 1, 1],
+            [1] * 257 + [0, 0],
+            0.25,
+        ),
     ],
 )
 

@@ -9,7 +9,7 @@ from solutions_lib.inputs import TINY, Array, far, labels_using_all, points
 from solutions_lib.sentences import ABSOLUTE, IN_FLOAT32, INT16, ZERO_AS_UNSET
 
 # In the two memory cases a whole (n, k) table takes 0.5 MB. A block
-# takes under 0.02 MB, but a loop that uses pandas holds about 0.2 MB of small objects.
+# takes under 0.03 MB, but a loop that uses pandas holds about 0.2 MB of small objects.
 MEMORY_LIMIT = 420_000
 GIVEN_FIT = "kmeans_course.given.fit_kmeans"
 
@@ -82,10 +82,10 @@ exercise = Exercise(
             2,
         ),
         case(
-            "memory: 210 points and 300 centres, in blocks of two",
+            "memory: 210 points and 300 centres, in blocks of twelve",
             np.arange(100, 310)[::-1, None] * 3,
             np.arange(300)[:, None] * 3 + 1,
-            2,
+            12,
             memory_limit=MEMORY_LIMIT,
         ),
     ],

@@ -33,6 +33,7 @@ exercise = Exercise(
             [0, 0, 2, 0, 0, 0, 0, 0, 1],
         ),
         case("many clusters", [*range(12), 11], [*range(12), 0]),
+        case("a cluster is split in three", [0, 2, 2, 2, 2, 2, 2, 1], [0, 0, 1, 1, 1, 2, 2, 3]),
     ],
     cases=[
         case("eight points", [0, 1, 1, 0, 2, 2, 1, 0], [2, 0, 0, 2, 1, 0, 0, 1], secret=False),

@@ -51,7 +51,7 @@ exercise = Exercise(
             [[5.0, 0], [9, 4]],
             [[6.0, -1], [6, 4]],
         ),
-        example("four starts, on integer data", LINE, POOR, BEST, WORST, POOR),
+        example("four starts, on integer data", LINE, WORST, BEST, WORST, POOR),
         example("one start, with a cluster that stays empty", LINE, [[30.0], [99], [1]]),
         example(
             "the best run has an empty cluster, and a worse one has none",

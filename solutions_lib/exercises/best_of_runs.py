@@ -79,6 +79,7 @@ exercise = Exercise(
         scripted("the first of three runs is the best", LINE, GOOD, POOR, FAIR),
         *twinned(
             scripted("the second of two runs is the best", LINE, FAIR, GOOD),
+            scripted("the best run is in the middle, and the worst first", LINE, POOR, GOOD, FAIR),
             scripted("tiny values, and the best run in the middle", LINE * TINY, POOR, FAIR, POOR),
             scripted("huge values, and a single run", LINE * 1e12, FAIR),
             ten_by_default([[4], [4]], 4.0),
@@ -86,18 +87,20 @@ exercise = Exercise(
             scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
         ),
         scripted("the last of twelve runs is the best", TRIO, *[[0, 1]] * 11, [0, 2]),
-        *twinned(perfect_last("the last of 102 runs is the best", [[0], [4]])),
-        unscripted(
-            "two centroids, drawn by your codebook_initialization",
-            table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
-            Q=2,
-            n_runs=1,
-            judge=run_fits_the_call,
+        *twinned(
+            perfect_last("the last of 102 runs is the best", [[0], [4]]),
+            unscripted(
+                "two centroids, drawn by your codebook_initialization",
+                table([[0, 1, 2], [0, 1, 2], [8, 9, 5], [9, 7, 5]], index=[7, 7, 0, 3]),
+                Q=2,
+                n_runs=3,
+                judge=run_fits_the_call,
+            ),
         ),
     ],
     cases=[
         scripted("the best run comes first", CLOUD, BEST, WORST, SECOND, secret=False),
-        scripted("the best run comes in the middle", CLOUD, SECOND, BEST, WORST),
+        scripted("the best run comes in the middle", CLOUD, WORST, BEST, SECOND),
         scripted("the best run comes last", CLOUD, SECOND, WORST, BEST),
         scripted("a single run", CLOUD, WORST),
         ten_by_default([[6], [6]], 6.0),
@@ -110,7 +113,7 @@ exercise = Exercise(
             2,
             run_on_this_data,
         ),
-        unscripted("one centroid", table(points(2, 4, 4), [9, 2, 9, 4]), 1, 1, run_on_this_data),
+        unscripted("one centroid", table(points(2, 4, 4), [9, 2, 9, 4]), 1, 2, run_on_this_data),
         perfect_first("a run with an error of 0", [[2, 7], [9, 1]]),
         scripted("far from the origin", 3e4 + CLOUD, SECOND),
         perfect_last("more than a hundred runs", [[7], [1]], weight=0.25),
@@ -260,7 +263,10 @@ def compares_with_the_previous(data: Array, Q: int, n_runs: int = 10) -> Array:
     return best
 
 
-@exercise.mistake("When `n_runs` is left out, make ten runs. Keep `n_runs=10` in the `def` line.")
+@exercise.mistake(
+    "When `n_runs` is left out, make ten runs. Keep `n_runs=10` in the `def` line.",
+    code=r"n_runs[^=)]*= *(?!10\b)\d",
+)
 def five_by_default(data: Array, Q: int, n_runs: int = 5) -> Array:
     starts = [codebook_initialization(data, Q) for _ in range(n_runs)]
     return min((kmeans_algorithm(data, start) for start in starts), key=lambda run: run[2][-1])

@@ -51,7 +51,7 @@ exercise = Exercise(
             "fuel, in and outside its department",
             as_lines(
                 department=["MISC", "FUEL", "FUEL", "DELI", "MISC"],
-                quantity=[1001, 9500, 40, 1000, 2],
+                quantity=[1001, 9500, 40, 1000, 40],
                 paid=[2.25, 21, 0.09, 950, 5],
             ),
         ),
@@ -89,7 +89,7 @@ exercise = Exercise(
         case(
             "fuel in its own department",
             as_lines(
-                department=["FUEL", "LIGHTER FUEL", "FUEL"], quantity=[12040, 4, 7], paid=[27, 9, 1]
+                department=["FUEL", "LIGHTER FUEL", "FUEL"], quantity=[12040, 7, 7], paid=[27, 9, 1]
             ),
         ),
         case(

@@ -52,10 +52,11 @@ exercise = Exercise(
             ),
             typed("more groups than species", [0, 1, 1, 2, 2, 3, 3, 3], [0, 0, 0, 0, 1, 1, 1, 1]),
             typed("fewer groups than species", [1, 1, 1, 0, 0], [0, 2, 2, 1, 1]),
+            typed("twelve observations", [0, 1] * 6, [0, 1, 1] * 3 + [1, 0, 1]),
             typed("labels that skip values", [4, 4, 2, 2, 2], [1, 1, 1, 3, 3]),
             typed("one group", [0, 0, 0, 0, 0, 0], [0, 1, 2, 3, 4, 5]),
         ),
-        typed("six groups whose numbers match", [0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5]),
+        typed("six groups whose numbers match", [0, 5, 1, 2, 3, 4], [0, 5, 1, 2, 3, 4]),
         typed("six groups in reverse order", [0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0]),
     ],
     cases=[

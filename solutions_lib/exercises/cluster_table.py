@@ -35,6 +35,8 @@ def grouped(seed: int, n: int, d: int, k: int) -> Array:
 RANGE_MISLEADS = np.array(
     [[3, 7, 0], [8, 7, 3], [9, 9, 6], [4, 5, 0], [3, 2, 3], [3, 7, 9], [8, 8, 7]]
 )
+# The middle value joins the largest. Without the repeats, or in float32, it joins the smallest.
+REPEATS_DECIDE = np.array([-1.53, 0.03, 1.85, 0.03, -1.53])
 # Here a single start misses with the popular seeds 0 and 42.
 SMALL_TRAP = [[6, 9, 10, 5, 6, 7, 11, 10, 11, 6], [20, 16, 17, 23, 23, 16, 26, 24, 19, 21]]
 
@@ -70,7 +72,7 @@ exercise = Exercise(
         *twinned(
             case("a table on which one start is not enough", as_table(np.transpose(SMALL_TRAP)), 3),
             shapeless("a table whose clusters depend on `random_state` and `n_init`", 88),
-            case("a repeated row, far from the origin", as_table(far(-1.47, 0.04, 1.59, 0.04)), 2),
+            case("repeated rows, far from the origin", as_table(far(*REPEATS_DECIDE)), 2),
         ),
     ],
     cases=[
@@ -92,8 +94,8 @@ exercise = Exercise(
         case("a constant column, and one cluster", as_table(points(5, 6, 2) * [1, 0]), 1),
         shapeless("the clusters are those of `n_init=10` and `random_state=0`", 109, weight=2),
         case(
-            "a repeated row, far from the origin",
-            as_table(far(4.59, 3.04, 1.53, 3.04)),
+            "repeated rows, far from the origin",
+            as_table(far(*3 - REPEATS_DECIDE)),
             2,
             weight=0.5,
         ),

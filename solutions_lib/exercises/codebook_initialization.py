@@ -62,6 +62,7 @@ exercise = Exercise(
         valid("one centroid, and an index that repeats", table([[-4.0], [-6], [-9]], [7, 7, 7]), 1),
         valid("tiny values, each one twice", table([[j * TINY] for j in range(1, 7)] * 2), 6, 6),
         valid("far from the origin", table(far(0.03, 1.28, 2.53)), 1),
+        *twinned(valid("one row", table([[2.0, -7]]), 1)),
     ],
     # Each case is one that a wrong draw nearly always passes or nearly always fails, so that its
     # mark hardly depends on luck. Q stays small for answers that redraw until all rows differ.
@@ -93,6 +94,7 @@ exercise = Exercise(
         valid("an index with gaps and repeats", table(points(7, 12, 4), [40, 30, 17] * 4), 1),
         valid("tiny values", table(points(8, 9, 4, scale=TINY)), 1),
         valid("far from the origin", table(points(9, 9, 4, offset=FAR)), 1),
+        valid("one row", table(points(10, 1, 4)), 1, weight=0.25),
     ],
 )
 

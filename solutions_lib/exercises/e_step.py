@@ -4,7 +4,7 @@ import pandas as pd
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.log_densities import log_densities
 from solutions_lib.inputs import Array
-from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS
+from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS, case, on_a_line
 from solutions_lib.sentences import IN_FLOAT32, SMALL_NUMBER
 
 
@@ -12,6 +12,12 @@ def e_step(X: Array, weights: Array, centers: Array, covariances: Array) -> Arra
     scores = np.log(np.asarray(weights, float)) + log_densities(X, centers, covariances)
     return np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
 
+
+# A shift by any score but the largest overflows.
+NEAREST_IN_THE_MIDDLE = case(
+    "the likeliest of three components is the second, by far",
+    on_a_line([0.3], [0.2, 0.5, 0.3], [-90, 0.0, 60], [1.0, 1, 1]),
+)
 
 exercise = Exercise(
     e_step,
@@ -23,7 +29,7 @@ exercise = Exercise(
         "Subtract from each row its own largest score, using `axis=1, keepdims=True`. Take "
         "`np.exp`, and divide each row by its sum.",
     ],
-    examples=EXAMPLES,
+    examples=[*EXAMPLES, NEAREST_IN_THE_MIDDLE],
     cases=[*CASES, *UNDERFLOWS],
 )
 

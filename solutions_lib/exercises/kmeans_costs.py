@@ -39,6 +39,11 @@ def capped(name: str, start: Start, max_iter: int) -> Case:
     return Case(name, {"X": start.X, "centers": start.centers, "max_iter": max_iter})
 
 
+def shrunk(start: Start) -> Start:
+    """Costs with many decimals, for an answer that rounds them only when `max_iter` ends it."""
+    return replace(start, X=start.X / 64, centers=start.centers / 64)
+
+
 _COUNT_ASIDE = (
     "four features, as the flowers have",
     "more clusters and more features",
@@ -61,7 +66,7 @@ exercise = Exercise(
     examples=[
         case(VISIBLE[0]),
         capped("stopped by max_iter", VISIBLE[0], 2),
-        capped("a single iteration", VISIBLE[0], 1),
+        capped("a single iteration, on small values", shrunk(VISIBLE[0]), 1),
         *twinned(*map(case, VISIBLE[1:-1])),
         case(VISIBLE[-1]),
         case(on_a_line("every point starts on a centre", [1.0, 6, 6], [6.0, 1])),
@@ -78,7 +83,7 @@ exercise = Exercise(
             if start.name in _COUNT_ASIDE
         ),
         case(on_a_line("a cost of 0", [4.0, -2, 9], [9.0, 4, -2])),
-        capped("max_iter is 1", HIDDEN[0], 1),
+        capped("max_iter is 1", shrunk(HIDDEN[0]), 1),
         capped("max_iter stops a run early", HIDDEN[1], 3),
         capped("max_iter stops a long run early", HIDDEN[-1], 12),
         replace(

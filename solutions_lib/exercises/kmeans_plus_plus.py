@@ -1,7 +1,11 @@
+import functools
+import itertools
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from kmeans_course.checking.cases import RNG, Case
+from kmeans_course.checking.cases import RNG, Case, Function
 from kmeans_course.checking.judges.spaced_starts import one_per_group, right_chances
 from kmeans_course.checking.judges.starts import uniform_rows
 from kmeans_course.given import assign_clusters, init_centers
@@ -35,6 +39,12 @@ def evenly(name: str, X: Array) -> Case:
     return Case(name, {"X": X, "k": 5, "rng": RNG}, judge=uniform_rows, repeats=32)
 
 
+def loner(name: str, usual: int, odd: int) -> Case:
+    """The last row must be drawn. With this seed, a first draw lands beyond row 255 too."""
+    X = np.pad([[odd]], [(299, 0), (10, 0)], constant_values=usual)
+    return replace(spaced(name, X, 2, 2), weight=0.25, seed=2)
+
+
 def groups(seed: int, k: int, size: int, d: int, scale: float = 1) -> Array:
     """k groups of `size` points each, a million times as far apart as they are wide."""
     return np.tile(points(seed, k, d, scale), (size, 1)) + points(seed, k * size, d, scale * 1e-6)
@@ -52,6 +62,22 @@ def crowd_and_stray(crowd: int, height: float) -> Array:
     """
     line = np.pad(on_a_line(*range(crowd)), [(0, 0), (0, 9)])
     return np.vstack([[crowd // 2, *[height] * 9], line])
+
+
+def seeding_the_global_generator(answer: Function) -> Function:
+    """Each call draws other numbers, but every release stores the same symptoms."""
+    seeds = itertools.count()
+
+    @functools.wraps(answer)
+    def seeded(*args: Array) -> Array:
+        state = np.random.get_state()
+        np.random.seed(next(seeds))
+        try:
+            return answer(*args)
+        finally:
+            np.random.set_state(state)
+
+    return seeded
 
 
 CROWD = crowd_and_stray(20, 15)
@@ -83,6 +109,7 @@ exercise = Exercise(
                 4,
                 14,
             ),
+            loner("300 rows, of which only the last differs, in its last feature", 0, 1),
         ),
         spaced("as many centres as points", sample(7, 12, 5), 12, 2),
         counted("one point", [[3, -1]], 1, 1),
@@ -108,6 +135,7 @@ exercise = Exercise(
             "repeated rows, far from the origin", np.tile(whole_points(5, 5, 2) + 2e5, (3, 1)), 5
         ),
         spaced("integer data, as many centres as points", whole_points(6, 4, 3), 4),
+        loner("many rows and features", 5, -2),
     ],
     may_call=GIVEN_IN_06,
 )
@@ -268,6 +296,7 @@ def makes_its_own_generator(X: Array, k: int, rng: np.random.Generator) -> Array
     "you have `np.random` or `random`.",
     code=r"random\b|sample",
 )
+@seeding_the_global_generator
 def uses_the_global_generator(X: Array, k: int, rng: np.random.Generator) -> Array:
     chosen = [rng.choice(len(X))]
     for _ in range(k - 1):

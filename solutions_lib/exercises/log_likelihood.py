@@ -2,6 +2,7 @@ import numpy as np
 
 from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
+from solutions_lib.exercises.e_step import NEAREST_IN_THE_MIDDLE
 from solutions_lib.exercises.log_densities import log_densities
 from solutions_lib.inputs import Array
 from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS, case, on_a_line
@@ -29,7 +30,7 @@ exercise = Exercise(
         "With `largest = scores.max(axis=1)`, take `np.exp(scores - largest[:, None])`, sum "
         "each row, and take `np.log`. Add `largest` back, and then add up the points.",
     ],
-    examples=[*EXAMPLES, remote(1e15)],
+    examples=[*EXAMPLES, NEAREST_IN_THE_MIDDLE, remote(1e15)],
     cases=[*CASES, *UNDERFLOWS, remote(-3e15, 0.25)],
 )
 

@@ -59,6 +59,7 @@ exercise = Exercise(
         case("far from the origin", [[10000.1], [10001.3], [10002.7]], shares(2, 3, 2)),
         case("many points and components", sample(3, 13, 2), shares(4, 13, 11), 0.01),
         leaving_out(1, case("reg_covar is left out, so it is 0", [[1e-24], [5e-24]], [[1], [1]])),
+        case("many features", sample(5, 2, 11), [[1], [1]], 0.5),
     ],
     cases=[
         case("five points in the plane", sample(5, 5, 2), shares(6, 5, 3), secret=False),
@@ -80,6 +81,7 @@ exercise = Exercise(
         leaving_out(
             1, case("reg_covar is left out", points(27, 3, 1, TINY), shares(28, 3, 2), weight=0.25)
         ),
+        case("many features", points(31, 3, 11), shares(31, 3, 1), 0.25, weight=0.25),
     ],
     judge=same_mixture,
 )

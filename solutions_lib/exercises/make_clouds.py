@@ -34,11 +34,11 @@ exercise = Exercise(
     examples=[
         case("four points round each of three centres", [[0.0, 0], [5, 5], [0, 5]], 4),
         case("integer centres, two of them equal", [[0, 10, 20], [30, 0, 10], [0, 10, 20]], 5),
-        case("large clouds", [[2.0, 1], [8, 5], [-1, 9]], 800),
+        case("large clouds", [[2.9, 1], [8, 5.5], [-1.75, 9]], 800),
         twice("one point, one feature, far from the origin", [[9000.5]], 1),
         case("many centres and features", sample(7, 11, 12), 1),
         # Without the small centre, right points would have so few decimals as to look rounded.
-        case("a small centre and a huge one", [[0.5], [1e8 + 4]], 50),
+        case("a small centre and a huge one", [[0.5, -2], [1e8 + 4, 3]], 50),
     ],
     cases=[
         case("three points round each of two centres", [[1.0, 7], [6, 2]], 3, secret=False),
@@ -48,7 +48,7 @@ exercise = Exercise(
         case("one feature", 9 * points(4, 4, 1), 50, 2),
         case("one centre, far from the origin", points(5, 1, 3, offset=1e4), 50, 2),
         twice("one point each, and new points from a new generator", points(6, 4, 2), 1),
-        case("a huge centre and a small one", [[-1e8 - 12], [2.5]], 50, 0.25),
+        case("a huge centre and a small one", [[1, -1e8 - 12], [-3, 2.5]], 50, 0.25),
     ],
     judge=gaussian_clouds,
 )

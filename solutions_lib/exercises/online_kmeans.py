@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from kmeans_course.checking.cases import Case
@@ -61,7 +63,7 @@ exercise = Exercise(
         case(
             "points on centres, and passes that change only the counts", [[-3], [8]], [[-3], [8]], 4
         ),
-        case("more than a hundred passes", [[2.0]], [[5.0]], 101),
+        case("more than 256 passes", [[2.0]], [[5.0]], 260),
         case("many points and centres", sample(22, 12, 2), sample(23, 11, 2), 1),
         leaving_out(
             1, case("n_passes is left out, so it is 1", [[1.0], [8], [3]], [[0.0], [9]], 1)
@@ -90,6 +92,7 @@ exercise = Exercise(
         case("huge values", points(16, 4, 3, 1e12), points(17, 2, 3, 1e12), 1),
         case("far from the origin", far(2.78, -0.97, 0.28), far(3.27, -0.47, 2.27), 1),
         case("passes that change only the counts", points(24, 2, 2), points(24, 2, 2), 12),
+        replace(case("a count above 255", [[-3.0]], [[1.0]], 257), weight=0.25),
     ],
     judge=same_online_state,
     may_call=[GIVEN_ASSIGN],

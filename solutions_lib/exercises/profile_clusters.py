@@ -26,7 +26,7 @@ def profile_clusters(table: Array, labels: Array) -> pd.DataFrame:
 
 
 def as_table(values: Array, index: Array = None) -> pd.DataFrame:
-    names = ["width", "age", "price", "mass (g)", "depth"]
+    names = ["width", "age", "price", "mass (g)", "depth", *(f"day {n}" for n in range(6))]
     return pd.DataFrame(values, index, names[: np.shape(values)[1]])
 
 
@@ -70,6 +70,7 @@ exercise = Exercise(
             [8, 1, 8],
         ),
         case("many clusters", as_table(sample(12, 12, 1)), labels_using_all(12, 12, 11)),
+        case("many columns", as_table(sample(13, 2, 11)), [0, 0]),
     ],
     cases=[
         case(
@@ -91,7 +92,7 @@ exercise = Exercise(
             [1, 0, 1, 2, 0, 1],
             weight=3,
         ),
-        case("more clusters and columns", as_table(points(2, 11, 5)), labels_using_all(2, 11, 6)),
+        case("more clusters and columns", as_table(points(2, 12, 11)), labels_using_all(2, 12, 6)),
         case(
             "one column of tiny values", as_table(points(3, 9, 1, TINY)), labels_using_all(3, 9, 2)
         ),

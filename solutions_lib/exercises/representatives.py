@@ -36,7 +36,7 @@ exercise = Exercise(
         case("the nearest point belongs to a later cluster", [[-5], [3], [4], [-7]], [[0], [5]]),
         case("the nearest point belongs to an earlier cluster", [[-5], [3], [4], [-7]], [[5], [0]]),
         case("every feature counts", [[3.0, 3], [0, 4]], [[0.0, 0]]),
-        case("empty clusters", [[0.0], [1], [3]], [[-20.0], [1.2], [40]]),
+        case("empty clusters", [[0.0], [1], [3]], [[-20.0], [60], [-50], [1.2], [40]]),
         case("a point on its centre, and a cluster of one", [[2.0], [3], [9]], [[8.0], [2]]),
         case("whole points, and centres that are not", [[1], [2], [7], [8]], [[1.6], [7.7]]),
         case("tiny values", TINY * np.array([[1.0], [2], [9], [7]]), TINY * np.array([[3.0], [6]])),
@@ -52,6 +52,7 @@ exercise = Exercise(
             sample(2, 12, 10),
         ),
         case("more than 256 points", np.c_[:260], [[257.2]]),
+        case("the nearest centre is the second of three", [[4.0], [5.5]], [[-9.0], [5], [2]]),
     ],
     cases=[
         case("eight points in three clusters", sample(3, 8, 2), sample(4, 3, 2), secret=False),
@@ -62,7 +63,11 @@ exercise = Exercise(
             points(9, 260, 4),
             points(9, 260, 4)[[258]] + 0.01,
         ),
-        case("more centres than points", points(11, 3, 2), points(12, 7, 2)),
+        case(
+            "more centres than points",
+            points(11, 3, 2),
+            np.vstack([points(10, 4, 2) + 9, points(12, 7, 2)]),
+        ),
         case(
             "the nearest point belongs to another cluster",
             [[1.0, 9], [0, -2.5], [0, 2], [1, -3.2]],

@@ -58,6 +58,7 @@ exercise = Exercise(
             ["paid ($)"],
         ),
         case("many columns", {name: amounts(ord(name), 3) for name in ELEVEN}, ELEVEN),
+        case("many rows", {"paid": amounts(9, 12)}, ["paid"]),
     ],
     cases=[
         case(
@@ -78,7 +79,7 @@ exercise = Exercise(
         ),
         case(
             "only skewed columns",
-            {name: amounts(ord(name), 9) for name in ELEVEN},
+            {name: amounts(ord(name), 12) for name in ELEVEN},
             ELEVEN,
             weight=2,
         ),

@@ -56,7 +56,7 @@ exercise = Exercise(
             [2, 0, 2, 1, 0, 1, 0],
         ),
         example("a point alone in its cluster", [[0.0], [2], [10]], [1, 1, 0]),
-        example("two equal points", [[1.0], [1], [4], [9], [11]], [0, 0, 0, 1, 1]),
+        example("two equal points", [[1.0], [1], [4], [9], [11], [3]], [0, 0, 0, 1, 1, 0]),
         example(
             "a wide cluster round a narrow one",
             [[0], [2], [5], [7], [-9], [12]],

@@ -41,7 +41,7 @@ exercise = Exercise(
             [[0, 0], [1, 0]],
             2,
         ),
-        case("a very large beta", [[0.0], [4], [9]], [[1.0], [6]], 1e6),
+        case("a very large beta", [[0.0], [4], [9]], [[1.0], [6], [3.5]], 1e6),
         case(
             "a tie for the nearest centre, and a very large beta", [[3.0]], [[2.0], [9], [4]], 1e6
         ),

@@ -70,10 +70,15 @@ exercise = Exercise(
             [1, 0, 0, 0],
             [[1e-24, 1e-24, 1e-24], [2e-24, 0, 3e-24], [-4e-24, 1e-24, 0]],
         ),
-        case("one cluster", [[1.0], [2], [6]], [0, 0, 0], [[0.0]]),
+        case("one cluster, with an integer centre", [[1.5], [2.5], [6.5]], [0, 0, 0], [[0]]),
         case("far from the origin", far(1.03, 2.53, 0.28), [0, 0, 2], far(0, 3.03, 1)),
         with_empty("many points and clusters", sample(22, 13, 2), sample(23, 11, 2), []),
-        case("one point", [[3.0, -1]], [1], [[0.0, 2], [5, 5]]),
+        case(
+            "one point, in the last of four clusters",
+            [[3.0, -1]],
+            [3],
+            [[0.0, 2], [9, 1], [-4, 7], [5, 5]],
+        ),
         case("repeated points, equal centres, and a mean at the origin", *coincidences(1.0)),
     ],
     cases=[
