@@ -83,6 +83,7 @@ EXAMPLES = [
         "a covariance matrix with some zeros",
         ([[1.0, 2, 0]], [1.0], [[0.0, 1, 2]], [[[3.0, 1, 0], [1, 2, 0], [0, 0, 1]]]),
     ),
+    case("densities that all but underflow", on_a_line([38.5], [0.4, 0.6], [0, 0.03], [1.0, 1])),
 ]
 CASES = [
     case("five points in the plane", generated(2, 5, 2, 3), secret=False),
@@ -107,7 +108,7 @@ CASES = [
 UNDERFLOWS = [
     case(
         "no underflow for a point that is far from every component",
-        on_a_line([0.5, -70, 2, 45], [0.2, 0.5, 0.3], [0, 0.01, 0.03], [1.1, 1.1, 1.1]),
+        on_a_line([0.5, -70, 2, 45, 40.4], [0.2, 0.5, 0.3], [0, 0.01, 0.03], [1.1, 1.1, 1.1]),
         weight=2,
     ),
     case(

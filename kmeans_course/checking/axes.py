@@ -11,6 +11,8 @@ import numpy as np
 # A colour that changes the background by less than this, on a scale of 0 to 1, is not seen.
 FAINTEST = 0.02
 NO_COLOR = (0.0, 0.0, 0.0, 0.0)
+# Markers that are lines only, with nothing to fill.
+STROKES = tuple("+x1234|_")
 _ready: list[Any] = []
 
 
@@ -163,7 +165,9 @@ def _scattered(ax: Any, collection: Any) -> _Marks:
     shape, width = _shape(collection.get_paths()[0].vertices)
     edges = collection.get_edgecolor() if np.any(collection.get_linewidth()) else NO_COLOR
     sizes = width * np.sqrt(collection.get_sizes())
-    return _Marks(positions, "marker", shape, sizes, collection.get_facecolor(), edges)
+    is_blank = shape in STROKES and not np.any(collection.get_linewidth())
+    faces = NO_COLOR if is_blank else collection.get_facecolor()
+    return _Marks(positions, "marker", shape, sizes, faces, edges)
 
 
 def _collected_patches(ax: Any, collection: Any) -> Iterator[_Marks]:
@@ -252,7 +256,8 @@ def _shape(vertices: np.ndarray) -> tuple[str, float]:
 def _marker_names() -> dict[int, str]:
     from matplotlib.markers import MarkerStyle
 
-    return {_fingerprint(_vertices(MarkerStyle(name))): name for name in ",ov^<>8sp*hHDdPX+x1234|_"}
+    names = *",ov^<>8sp*hHDdPX", *STROKES
+    return {_fingerprint(_vertices(MarkerStyle(name))): name for name in names}
 
 
 def _segments_of(ax: Any, artist: Any) -> Iterator[np.ndarray]:

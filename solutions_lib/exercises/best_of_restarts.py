@@ -34,6 +34,8 @@ def case(name: str, X: Array, k: int, runs: int, secret: bool = True) -> Case:
 # With three centres, any two neighbours can end up sharing one: three local minima.
 LINE = [[0], [8], [14], [24]]
 POOR, BEST, WORST = [[3], [15], [25]], [[1], [9], [21]], [[0], [9], [16]]
+# The data, then three starts. The second ends lower than the others by two parts in a million.
+NARROW = [[0], [10], [20.00001]], [[1], [14]], [[6], [19]], [[1], [14]]
 
 exercise = Exercise(
     best_of_restarts,
@@ -70,6 +72,7 @@ exercise = Exercise(
         example("far from the origin", 1e4 + np.array([[0.1], [0.8], [2.3]]), [[1e4], [10003]]),
         example("a long run", CRAWL.X, run_kmeans(CRAWL.X, CRAWL.centers, 10)[0]),
         example("at first every point goes to centre 1", [[0], [2], [9]], [[30.0], [1]]),
+        example("the best run wins narrowly", *NARROW),
     ],
     cases=[
         case("three starts on nine points", points(20, 9, 2, scale=3).round(1), 2, 3, secret=False),
@@ -97,6 +100,7 @@ exercise = Exercise(
             example("at first every point goes to centre 1", [[5], [-3]], [[-20.0], [4]]),
             weight=0.25,
         ),
+        replace(example("the best run wins narrowly", *NARROW, scale=-3), weight=0.25),
     ],
     judge=same_best_run,
     may_call=GIVEN_IN_06,

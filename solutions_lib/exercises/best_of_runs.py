@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,7 @@ def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Cas
 # In each trio, the start that ends with the lowest error begins with the highest.
 LINE = np.array([[0.0], [2], [9], [14], [23], [26], [37], [43]])
 GOOD, FAIR, POOR = [2, 3, 6], [2, 4, 6], [0, 3, 6]
+NEARLY_EVEN = np.array([[0.0], [10], [20.00001]])
 TRIO = np.array([[0.0], [4], [10]])
 CLOUD = points(3, 9, 4, scale=3).round(1)
 BEST, SECOND, WORST = [1, 3, 8], [0, 1, 5], [1, 2, 4]
@@ -85,6 +87,7 @@ exercise = Exercise(
             ten_by_default([[4], [4]], 4.0),
             perfect_first("the first run has an error of 0", [[-3], [8]]),
             scripted("far from the origin", 1e4 + LINE / 10, FAIR, GOOD),
+            scripted("the best run wins narrowly", NEARLY_EVEN, [0, 1], [0, 2], [0, 1]),
         ),
         scripted("the last of twelve runs is the best", TRIO, *[[0, 1]] * 11, [0, 2]),
         *twinned(
@@ -117,6 +120,10 @@ exercise = Exercise(
         perfect_first("a run with an error of 0", [[2, 7], [9, 1]]),
         scripted("far from the origin", 3e4 + CLOUD, SECOND),
         perfect_last("more than a hundred runs", [[7], [1]], weight=0.25),
+        replace(
+            scripted("the best run wins narrowly", 3 - NEARLY_EVEN, [0, 1], [0, 2], [0, 1]),
+            weight=0.25,
+        ),
     ],
 )
 

@@ -44,6 +44,8 @@ exercise = Exercise(
         case("huge values", [1, 2, 3], [9e24, 4e24, 3e24], 2e24),
         case("a total of exactly 0", [2, 3, 4], [5, 0, 1], 0.0),
         case("many candidates", list(range(1, 21)), np.arange(40, 0, -2), 1.5),
+        case("the total falls again, but not as far", [2, 3, 4, 5], [50, 20, 19, 12], 5.0),
+        case("the best total wins narrowly", [2, 3, 4], [30, 24.9999, 20], 5.0),
     ],
     cases=[
         case("one to six sizes", [1, 2, 3, 4, 5, 6], [90, 48, 31, 21, 17, 14], 6.5, secret=False),
@@ -58,6 +60,9 @@ exercise = Exercise(
         smooth("tiny values", list(range(1, 9)), 22.0, scale=TINY**2),
         smooth("huge values", list(range(1, 13)), 3.5, scale=1e24),
         case("a total of exactly 0", [3, 5, 6, 8], [7, 0, 0, 1], 0.0),
+        case(
+            "two dips in the total, nearly as deep", [1, 3, 4, 6, 8], [60, 41.9999, 41, 30, 29], 4.0
+        ),
     ],
     may_call=GIVEN_IN_07,
 )

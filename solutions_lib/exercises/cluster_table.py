@@ -99,6 +99,7 @@ exercise = Exercise(
             2,
             weight=0.5,
         ),
+        case("a table of integers", as_table(np.transpose(SMALL_TRAP)[::-1] - 4), 3, weight=0.25),
     ],
     judge=same_clusters_and_profile,
     may_call=["sklearn"],

@@ -63,6 +63,7 @@ exercise = Exercise(
             [[99.8] * 3, [100.1] * 3, *PURE[:4]],
         ),
         case("centres that are close to half-way", [[[9, 9, 9]]], [[1.4996, 2.5004, 101.4996]]),
+        case("a nearly black palette", [[[0, 1, 0], [3, 1, 2]]], [[0.2, 0.9, 0], [1, 0.7, 0.8]]),
     ],
     cases=[
         case("a small picture", colors(1, 2, 4), fractional(2, 3), secret=False),
@@ -89,6 +90,12 @@ exercise = Exercise(
             "centres that are close to half-way",
             colors(20, 1, 2),
             [[7.4996, 30.5004, 200.5004]],
+            weight=0.25,
+        ),
+        case(
+            "a nearly black palette",
+            [[[2, 1, 1]], [[0, 0, 0]]],
+            [[0.9, 1, 0.6], [0.1, 0, 0.3]],
             weight=0.25,
         ),
     ],

@@ -59,6 +59,7 @@ exercise = Exercise(
         example("two equal centres, with tiny values", [[2e-24], [5e-24], [2e-24]], [0, 2, 0, 2]),
         example("far from the origin", far(0.03, 1.5, 2.28), [2, 0, 2]),
         case("many clusters and points", sample(13, 40, 1), [*range(1, 11), 39], 20),
+        example("only cluster 0 is empty", [[5.0], [1], [8]], [2, 1, 2]),
     ],
     cases=[
         case("one empty cluster in the middle", points(1, 4, 2).round(1), [0, 2, 3], 7, False),

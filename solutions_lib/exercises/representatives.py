@@ -53,6 +53,7 @@ exercise = Exercise(
         ),
         case("more than 256 points", np.c_[:260], [[257.2]]),
         case("the nearest centre is the second of three", [[4.0], [5.5]], [[-9.0], [5], [2]]),
+        case("a cluster whose only point is the farthest of all", [[-1], [1], [9]], [[0.2], [3.5]]),
     ],
     cases=[
         case("eight points in three clusters", sample(3, 8, 2), sample(4, 3, 2), secret=False),
@@ -87,6 +88,11 @@ exercise = Exercise(
             "far from the origin",
             far(1.53, 4.53, 13.53, 16.53, 24.5, 27.53),
             far(3.04, 15.02, 26.025),
+        ),
+        case(
+            "a lone point that is the farthest of all",
+            [[2, 1], [3, 0], [-9, 0]],
+            [[0, 0], [3, 0.1]],
         ),
     ],
     may_call=[GIVEN_ASSIGN],

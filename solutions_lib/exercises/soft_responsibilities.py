@@ -51,6 +51,7 @@ exercise = Exercise(
         case("far from the origin", [[10000.1], [10001.3], [10002.7]], [[10000.4], [10002.2]], 0.3),
         case("many points and centres", sample(19, 12, 2), sample(20, 11, 2), 0.01),
         case("a point on a centre, and a very large beta", [[1.0]], [[1.0], [6], [3]], 1e6),
+        case("exponentials that all but underflow", [[0.0]], [[27.24], [-27.26]], 1.0),
     ],
     cases=[
         case(
@@ -85,6 +86,7 @@ exercise = Exercise(
             1e6,
             weight=0.5,
         ),
+        case("exponentials that all but underflow", [[1.0]], [[-18.27], [20.26]], 2.0, weight=0.25),
     ],
     may_call=[GIVEN_ASSIGN],
 )

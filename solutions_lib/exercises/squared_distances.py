@@ -38,6 +38,7 @@ exercise = Exercise(
         case("many points and centres", sample(23, 12, 2), sample(24, 11, 2)),
         case("many features", sample(25, 2, 11), sample(26, 3, 11)),
         case("repeated points and equal centres", *coincidences(1.0)[::2]),
+        case("as many centres as points and features", [[1.0, 4], [7, 2]], [[0.0, 3], [5, 9]]),
     ],
     cases=[
         case("five points in the plane", points(1, 5, 2).round(1), [[0, 1], [2, 0.5]], False),

@@ -40,6 +40,7 @@ exercise = Exercise(
         ),
         case("a column that begins at its mean, which is 0", [[0.0], [-3], [1], [2]]),
         case("one row", [[3.0, -1]]),
+        case("a negative constant, and a column of -2 and 2", [[-0.1, 2], [-0.1, -2], [-0.1, 2]]),
     ],
     cases=[
         case("five rows", points(1, 5, 2).round(1), secret=False),
@@ -52,6 +53,9 @@ exercise = Exercise(
         case("tiny values", points(8, 11, 2) * [4e-10, 3e-30]),
         case("columns that begin and end alike", points(10, 5, 2)[[0, 0, 1, 2, 3, 4, 0]]),
         case("far from the origin", points(9, 13, 3, scale=50, offset=1e4)),
+        case(
+            "a negative constant, and a column of signs", np.c_[[-0.7] * 7, [1, -1, 1, 1, -1, 1, 1]]
+        ),
     ],
 )
 
