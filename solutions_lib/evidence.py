@@ -11,7 +11,7 @@ import numpy as np
 
 from kmeans_course.checking.calling import observe
 from kmeans_course.checking.cases import AX, RNG
-from kmeans_course.checking.causes.assumptions import TAMINGS
+from kmeans_course.checking.causes.assumptions import CONTROLS, TAMINGS
 from kmeans_course.checking.causes.listed import PROBES
 from kmeans_course.checking.causes.symmetries import SYMMETRIES
 from kmeans_course.checking.causes.variants import Args, Change, changed
@@ -34,10 +34,15 @@ def visible_check(exercise: Exercise) -> VisibleCheck:
     numbers = [n for n, example in enumerate(exercise.visible) if not example.case.script]
     # The first examples are ordinary ones, with nothing tiny or far away.
     ordinary = [n for n in numbers[:2] if exercise.visible[n].has_expected_value]
+    tamings, symmetries = ({k: one[0] for k, one in of.items()} for of in (TAMINGS, SYMMETRIES))
     variants = {
         (number, name): variant
-        for chosen, changes in ((numbers, TAMINGS), (ordinary, SYMMETRIES))
-        for number, (name, (change, *_)) in itertools.product(chosen, changes.items())
+        for chosen, changes in (
+            (numbers, tamings),
+            (ordinary, symmetries),
+            (ordinary[:1], CONTROLS),
+        )
+        for number, (name, change) in itertools.product(chosen, changes.items())
         if (variant := _variant(exercise, number, change))
     }
     mistakes = []

@@ -191,7 +191,8 @@ def one_iteration_short(X: Array, centers: Array, max_iter: int = 100) -> Array:
 
 @exercise.mistake(
     "Your loop gives up before a long run has finished. Its only limit should be `max_iter`, "
-    "whose default is 100."
+    "whose default is 100.",
+    code=r"(?<![\w.])(?!100\b)\d\d+\b|max_iter *//?|(range\(|[<>]=? *)[3-9]\b|min\(",
 )
 def ten_at_most(X: Array, centers: Array, max_iter: int = 100) -> Array:
     history: list[Array] = []

@@ -25,8 +25,10 @@ def _normalising(exponents: Array, name: str) -> Steps:
     yield name, exponents
     yield f"each point's largest exponent, {FREE_SHIFT}", top
     yield "the exponents, after each point's largest is subtracted", shifted
-    yield "the exponentials", np.exp(shifted), np.exp(exponents)
-    totals = np.exp(shifted).sum(axis=1), np.exp(exponents).sum(axis=1)
+    # Where a whole row underflows, they are not right without the shift. NaN is not stored.
+    unshifted = np.exp(np.where(top.min() > -700, exponents, np.nan))
+    yield "the exponentials", np.exp(shifted), unshifted
+    totals = np.exp(shifted).sum(axis=1), unshifted.sum(axis=1)
     yield "the sum of each point's exponentials", *totals
     yield "the logarithm of each point's sum", top + np.log(totals[0]), np.log(totals[0])
 

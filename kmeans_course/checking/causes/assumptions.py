@@ -99,6 +99,19 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
         ),
         "`beta` is small",
     ),
+    "wide": (
+        variants.wide_components,
+        sentence(
+            "Your function fails when a point is very far from a component. `np.exp` then gives 0 "
+            "or infinity, unless the largest exponent of each row is 0."
+        ),
+        "the covariances are made large",
+    ),
+    "full blocks": (
+        variants.full_blocks,
+        sentence("Your function is right when every block is full, but not if the last is short."),
+        "points are added to fill the last block",
+    ),
     "block": (
         variants.one_block,
         sentence("Your function is right for one block, but not when `X` is cut into several."),
@@ -167,8 +180,8 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     "nearest": (
         variants.nearest_labels,
         sentence(
-            "Your function is right only when each point is labelled with its nearest centre. "
-            "Use the labels as they are given."
+            "Your function is right when each point is labelled with its nearest centre. The "
+            "labels and the centres that you are given need not fit each other like that."
         ),
         "each point gets the label of its nearest centre",
     ),
@@ -196,6 +209,8 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
         "only the first column is kept",
     ),
 }
+# The reverse changes, for the tamings whose examples are special in other ways too.
+CONTROLS: dict[str, Change] = {"with repeats": variants.first_point_twice}
 # These leave every point in its place among the others, so they do not help by accident.
 _EXACT = ("index", "uint8", "floats", "scale", "origin", "sorted")
 # This renumbers the clusters too.
@@ -237,10 +252,17 @@ def _tamed_by_one(trial: Trial, numbers: Sequence[int], names: Iterable[str]) ->
                 trial.variant(number, name, change)
                 for number in tried[:: -(-len(tried) // MOST_TRIED)]
             )
-            if all(example and trial.passes(example) for example in tamed):
+            if all(one and trial.passes(one) for one in tamed) and not _copes(trial, name):
                 error = crash(trial)
                 evidence = (
                     f"The example below passes when {words}.\n{error.evidence if error else ''}"
                 )
                 return Cause(cause, evidence.strip())
     return None
+
+
+def _copes(trial: Trial, name: str) -> bool:
+    """Whether the answer is right on an ordinary example that is made wild in just that way."""
+    control = f"with {name}"
+    wild = (0, control) in trial.visible.variants and trial.variant(0, control, CONTROLS[control])
+    return bool(wild and trial.passes(wild))

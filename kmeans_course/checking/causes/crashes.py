@@ -37,6 +37,12 @@ UNORDERED = sentence(
 )
 _RANKING = r"(sorted|\w+\.sort)\(|(min|max)\(\w+(\)|, *key)"
 _NO_LABEL = "KeyError|InvalidIndex|IndexingError"
+LIST_AS_ARRAY = sentence(
+    "A list is used as if it were a NumPy array. Convert it first, with `np.array`."
+)
+NO_INTEGER = sentence(
+    "Your code uses something else where an integer is needed, as an index or a size."
+)
 
 # By a pattern for the error's name and message.
 ERRORS = {
@@ -63,12 +69,9 @@ ERRORS = {
         "A value has fewer dimensions than your code expects."
     ),
     "out.of.bounds|out of range": sentence("An index goes past the end of an array or a list."),
-    "list indices.* tuple|'list'|concatenate list|multiply sequence|scalar index": sentence(
-        "A list is used as if it were a NumPy array. Convert it first, with `np.array`."
-    ),
-    "used as indices|valid indices|indices must be|as an integer|to dtype..int64": sentence(
-        "Your code uses something else where an integer is needed, as an index or a size."
-    ),
+    "as an integer": NO_INTEGER,
+    "list indices.* tuple|'list'|concatenate list|multiply sequence|scalar index": LIST_AS_ARRAY,
+    "used as indices|valid indices|indices must be|to dtype..int64": NO_INTEGER,
     "Cannot cast ufunc|UFuncOutputCasting|Invalid value .* for dtype": sentence(
         "Your code writes floats into an array of integers. Make that array one of floats."
     ),
@@ -99,6 +102,11 @@ ERRORS = {
 }
 # What comparing two arrays can end in.
 _COMPARING = [ERRORS[key] for key in ERRORS if key.startswith(("broadcast", "truth value"))]
+# These speak of the line at which the error arose, so they do not hold for a library's line.
+_LOCAL = [
+    LIST_AS_ARRAY,
+    *(ERRORS[key] for key in ("truth value", "unpack", "not callable", "AttributeError")),
+]
 
 
 def unfinished(trial: Trial) -> Cause | None:
@@ -200,7 +208,8 @@ def crash(trial: Trial) -> Cause | None:
         if event == "exception" and value[0].__name__ == outcome.error[0] and value[1] not in found:
             for source in trial.sources:
                 if source.holds(frame, frame.f_lineno):
-                    found[value[1]] = _at(source, frame, kind, callees if value[2].tb_next else {})
+                    is_inside = value[2].tb_next is not None
+                    found[value[1]] = _at(source, frame, kind, callees if is_inside else None)
 
     trial.run(finding.example, note)
     if found:
@@ -208,7 +217,8 @@ def crash(trial: Trial) -> Cause | None:
     return Cause(BAD_DEF if "positional arg" in error and not outcome.line else kind)
 
 
-def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any]) -> Cause:
+def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | None) -> Cause:
+    """Describe the frame's expression. `callees` is None if it raised the error itself."""
     place = next(itertools.islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
     node = next((node for node in source.nodes[::-1] if _place(node) == place), None)
     scope = {**frame.f_globals, **frame.f_locals}
@@ -222,7 +232,8 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any]) ->
         kind = NO_KEY
     elif node and kind in _COMPARING and re.match(_RANKING, source.of(node)):
         kind = UNORDERED
-    elif isinstance(node, ast.Call):
+    elif isinstance(node, ast.Call) and callees is not None:
+        kind = BAD_CALL if kind in _LOCAL else kind
         callee = callees.get(getattr(node.func, "id", ""))
         if inspect.isfunction(callee) and callee.__module__ in ("__main__", "kmeans_course.given"):
             pairs = zip(inspect.unwrap(callee).__code__.co_varnames, node.args, strict=False)
@@ -233,6 +244,8 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any]) ->
         with suppress(Exception):
             if described := _describe(eval(f"({source.of(part)})", scope)):
                 facts[words] = f"\n  - {words} is {described}"
+    if kind == LIST_AS_ARRAY and not any(re.search("is a (list|tuple)", f) for f in facts.values()):
+        kind = BAD_CALL if isinstance(node, ast.Call) else OTHER_ERROR
     there = "\nOn the example below:" if facts else ""
     earlier = origin(source, node) if node else ""
     return Cause(kind, source.quote(frame.f_lineno) + there + "".join(facts.values()) + earlier)
@@ -261,7 +274,8 @@ def _operands(source: Source, node: Any) -> list[Any]:
     return [
         part
         for part in parts
-        if not isinstance(part, ast.Slice) and not re.fullmatch(r"[-\d.]+|None", source.of(part))
+        if not isinstance(part, ast.Slice)
+        and not re.fullmatch(r"[-\d.]+|None|True|False", source.of(part))
     ]
 
 

@@ -11,7 +11,7 @@ from kmeans_course.checking.causes.source import Source
 
 # Yields the function's whole text after each change.
 Editor = Callable[[Source], Iterable[str]]
-_WITH_ITSELF = re.compile(r"(?<![\w.])(\w+(?:\[\w+\])?) (?:[<>]=?|[=!]=) \1(?![\w\[.(])")
+_WITH_ITSELF = re.compile(r"(?<![\w.])([\w.]+(?:\[\w+\]|\(\w+\))?) (?:[<>]=?|[=!]=) \1(?![\w\[.(])")
 _TOKEN = re.compile(r"\w+|[<>=!]=|\S")
 
 
@@ -30,6 +30,12 @@ class Edit(NamedTuple):
     def is_idle(self) -> bool:
         """Whether it compares a value with itself, which only puts a test out of action."""
         return len(_WITH_ITSELF.findall(self.text)) > len(_WITH_ITSELF.findall(self.source.text))
+
+    @property
+    def bypasses(self) -> bool:
+        """Whether it leaves a variable unread, and with it a line that may be the wrong one."""
+        old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.code_only, self.text))
+        return any(new[name.id] == 1 < old[name.id] for name in self.source.names(ast.Store))
 
     @property
     def size(self) -> int:
@@ -179,6 +185,16 @@ def regrouped(source: Source, node: Any) -> Iterator[str]:
         yield ast.unparse(ast.BinOp(left.left, left.op, middle))
     if isinstance(right, ast.BinOp):
         yield ast.unparse(ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right))
+
+
+@each_node
+def indexed_alike(source: Source, node: Any) -> Iterator[str]:
+    """Yield `a[i] / b[i]` for `a[i] / b`, and likewise for other operators."""
+    match node:
+        case ast.BinOp(ast.Subscript(_, ast.Name() as index), op, ast.Name() as plain):
+            yield ast.unparse(ast.BinOp(node.left, op, ast.Subscript(plain, index)))
+        case ast.BinOp(ast.Name() as plain, op, ast.Subscript(_, ast.Name() as index)):
+            yield ast.unparse(ast.BinOp(ast.Subscript(plain, index), op, node.right))
 
 
 @each_node

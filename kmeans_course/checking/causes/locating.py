@@ -16,6 +16,7 @@ from kmeans_course.checking.causes.slicing import (
     NOTHING_KNOWN,
     Known,
     calls_around,
+    further,
     lines_into,
 )
 from kmeans_course.checking.causes.source import Source
@@ -202,10 +203,7 @@ def _quote(trial: Trial, fault: Fault) -> str:
     quoted = source.quote_all(lines | _defaults(trial, fault), trial.cell_of(source))
     if source is not trial.sources[0]:
         quoted += f"\nThe mistake may also be in what `{source.function.__name__}` is given."
-    if earlier := sorted(choices[0] - lines):
-        numbers = f"line{'s' * (len(earlier) > 1)} {', '.join(map(str, earlier))}"
-        quoted += f"\nThe mistake may also be in what goes into that: {numbers}."
-    return quoted
+    return quoted + further(choices[0] - lines)
 
 
 def _values(fault: Fault, step: Step) -> list[str]:

@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.causes.results import SIZES, Pair, parts, wrong_parts
-from kmeans_course.checking.causes.slicing import MOST_LINES, lines_ending, lines_into, origin
+from kmeans_course.checking.causes.slicing import (
+    MOST_LINES,
+    further,
+    lines_ending,
+    lines_into,
+    origin,
+)
 from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import alike, is_pandas, tolerance_for
@@ -151,8 +157,7 @@ def wrong_iteration(trial: Trial) -> Cause | None:
     agreed = [alike(*entries) for entries in zip(first.right, first.found, strict=False)]
     if all(agreed):
         words = f"{first.name} has length {len(first.found)}, not {len(first.right)}"
-        advice = "Check the test that ends the loop, and what you keep of each iteration."
-        return Cause(LATER_STEP, f"On the example below, {words}. {advice}")
+        return Cause(LATER_STEP, f"On the example below, {words}.")
     step = agreed.index(False)
     every = (part for finding in trial.failures for part in parts(finding)[:1])
     if first.name in _STEPS and all(alike(right, found) for _, right, found in every):
@@ -187,8 +192,10 @@ def lines_behind(trial: Trial) -> str:
     if not (trial.sources and (pairs := wrong_parts(trial))):
         return ""
     if lines := ending_lines(trial):
-        quoted = trial.sources[0].quote_all(lines, "your cell")
-        return f"\n{quoted}\nThey decide when the loop ends."
+        source = trial.sources[0]
+        loop = next(node for node in source.tree.body if isinstance(node, LOOPS))
+        earlier = further(lines_ending(source, loop, depth=99, most=999) - lines)
+        return f"\n{source.quote_all(lines, 'your cell')}\nThey decide when the loop ends.{earlier}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
 

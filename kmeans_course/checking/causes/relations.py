@@ -15,6 +15,9 @@ Rule = Callable[[Pair], bool]
 
 LAYOUT = sentence("Your result has the right values, but not in the right shape.")
 PART = sentence("Your result is only a part of the right one.")
+ZEROS = sentence(
+    "Your result leaves out zeros. A 0 can be a real value, as well as an unused place."
+)
 EXTRA = sentence("Your result holds the right values, and more that do not belong there.")
 ORDER = sentence("Your result has the right values in the wrong order.")
 SHIFTED = sentence("Your result is off by a fixed amount. Check what you add or subtract.")
@@ -123,6 +126,8 @@ RELATIONS: list[tuple[Rule, str, str]] = [
      "{} has an extra axis of length 1"),
     (lambda p: p.found.shape != p.right.shape and alike(p.right.ravel(), p.found.ravel()), LAYOUT,
      "{} needs only to be reshaped"),
+    (lambda p: p.right.ndim == 1 and np.array_equal(np.trim_zeros(p.right, "b"), p.found), ZEROS,
+     "{} lacks the zeros at its end"),
     (_is(lambda right: right[:-1]), PART, "{} lacks its last entry"),
     (_is(lambda right: right[1:]), PART, "{} lacks its first entry"),
     (lambda p: alike(p.right[0].ravel(), p.found.ravel()), PART, "{} holds only the first entry"),
@@ -145,6 +150,9 @@ RELATIONS: list[tuple[Rule, str, str]] = [
      "the rows of {} are right, but stand in other places"),
     (lambda p: p.right.ndim == 2 and alike(_sorted_rows(p.right.T), _sorted_rows(p.found.T)), ORDER,
      "the columns of {} are right, but stand in other places"),
+    (lambda p: p.right.ndim == 3 and p.right.shape == p.found.shape
+     and alike(*(_sorted_rows(np.concatenate(side)) for side in (p.right, p.found))), ORDER,
+     "{} has the right pixels, but in other places"),
     (_is_scrambled, ORDER, "{} is scrambled, as when `reshape` is used to swap two axes"),
     (_is(np.negative), STEP, "{} has the wrong sign"),
     (_is(np.abs), STEP, "{} has lost its minus signs"),
@@ -228,14 +236,15 @@ def relation_among(pairs: list[Pair], share: float) -> tuple[str, str, int] | No
     # Zeros, or one value on every example, follow from the right results by many a rule.
     is_flat = not first.found.any() or (len(pairs) > 1 and len(np.unique(values)) == 1)
     for rule, cause, words in itertools.chain(RELATIONS, _fitted(first)):
-        if (is_flat and cause not in (CONSTANT, UNCHANGED)) or not _test(rule, first):
+        if (is_flat and cause not in (CONSTANT, UNCHANGED, ZEROS)) or not _test(rule, first):
             continue
         count = sum(_test(rule, pair) for pair in pairs)
         # Small examples can fit a rule by chance, above all one that looks at a few values only.
         if count < len(pairs):
             is_enough = count >= max(3, share * len(pairs)) and cause not in (PART, EXTRA, CONSTANT)
         else:
-            is_enough = count >= 2 + (cause == CONSTANT) or len(np.unique(first.found)) >= 3
+            is_varied = len(np.unique(first.found)) >= 3
+            is_enough = count >= 2 + (cause == CONSTANT) or is_varied or cause == ZEROS
         if is_enough:
             return cause, words.format(first.name), count
     return None

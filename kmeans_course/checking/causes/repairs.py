@@ -47,8 +47,9 @@ def small_slip(trial: Trial) -> Cause | None:
     if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
         return None
     first = found[0]
-    if first.size > 1 or _is_in_doubt(trial, first):
-        smaller = (edit for edit in _usual_edits([first.source]) if edit.size < first.size)
+    if first.size > 1 or _is_in_doubt(trial, first) or first.bypasses:
+        most = first.size + first.bypasses
+        smaller = (edit for edit in _usual_edits([first.source]) if edit.size < most)
         found = _first_sound(trial, (edit for edit in smaller if _is_rival(first, edit))) or found
     edit, result = found
     if _is_in_doubt(trial, edit):

@@ -139,7 +139,7 @@ def calls_around(source: Source, node: Any) -> set[int]:
     return {line.number for line in lines if inner & _reads(line.code, NOTHING_KNOWN)}
 
 
-def lines_ending(source: Source, loop: Any, depth: int) -> set[int]:
+def lines_ending(source: Source, loop: Any, depth: int, most: int = MOST_LINES) -> set[int]:
     """Return the lines that decide when a loop ends, with what goes into them, to some depth."""
     exits = [
         node
@@ -148,9 +148,13 @@ def lines_ending(source: Source, loop: Any, depth: int) -> set[int]:
     ]
     heads = [getattr(loop, "test", None) or loop.iter, *(node.test for node in exits)]
     behind = {number for head in heads for number in lines_into(source, head, depth=depth)}
-    return (
-        behind if len(behind) <= MOST_LINES or depth == 1 else lines_ending(source, loop, depth - 1)
-    )
+    return behind if len(behind) <= most or depth == 1 else lines_ending(source, loop, depth - 1)
+
+
+def further(lines: set[int]) -> str:
+    """Name the lines behind those that are quoted."""
+    numbers = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)))}"
+    return f"\nThe mistake may also be in what goes into that: {numbers}." if lines else ""
 
 
 def origin(source: Source, node: Any) -> str:

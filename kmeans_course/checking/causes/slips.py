@@ -136,6 +136,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
             (r"(?<=range\()1(?=,.*,)", "0"),
             (r"(?<=range\()([a-z]\w*),", r"\1 + 1,"),
+            (r"(?<=[\[ ])1 ?: ?(\w+) ?\+ ?1(?=[\],])", r":\1"),
         ),
         edits.other_bounds,
     ],
@@ -300,8 +301,11 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"&", "|"), (r"\|", "&")),
         rewriting((r"\belif\b", "if")),
     ],
-    sentence("Your code uses one size where it needs another."): [
-        rewriting((r"\.shape\[[012]\]", ".shape[0] | .shape[1]")),
+    sweeping(guess("Your code uses one size where it needs another.")): [
+        rewriting(
+            (r"\.shape\[[012]\]", ".shape[0] | .shape[1]"),
+            (r"\bpermutation\(k\)", "permutation(len(X))[:k]"),
+        ),
         edits.other_size,
     ],
     sweeping(sentence("Rows and columns are mixed up.")): [
@@ -309,7 +313,11 @@ RARER_SLIPS: dict[str, list[Editor]] = {
             (r"\.T\b", ""),
             (r"\[:, *(\w+)\]", r"[\1]"),
             (r"(?<=\w)\[(\w+)(?:, *:)?\]", r"[:, \1]"),
+            (r"(?<=\w)(?<!\.T)(?=\[(:, *)?\w*:\w+\])", ".T"),
         ),
+    ],
+    guess("One array is indexed, and the one that it is combined with is not."): [
+        edits.indexed_alike
     ],
     guess("Two things stand in the wrong order."): [
         edits.swapped_items,
@@ -318,7 +326,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
     ],
     UPSIDE_DOWN: [edits.swapped_sides],
     WRONG_SIGN: [edits.swapped_difference],
-    guess("Your code takes the wrong entry of a result or a list."): [
+    sweeping(guess("Your code takes the wrong entry of a result or a list.")): [
         rewriting(
             (r"(?<=[\w\]])\[-?\d\]", "[0] | [-1] | [1] | [2] | [2][-1]"),
             (r"\b(?:len|sum|max|np\.mean|np\.sum)\(([\w\[\]]+)\)", r"\1[-1]"),

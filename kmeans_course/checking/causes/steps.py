@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_course.checking.causes.forms import FREE_SHIFT, Form
+from kmeans_course.checking.causes.forms import FREE_SHIFT, Fit, Form
 from kmeans_course.checking.causes.recording import MOST_EXAMPLES, Recording
 from kmeans_course.checking.causes.results import parts
 from kmeans_course.checking.causes.slicing import is_starting_value
@@ -171,7 +171,10 @@ def _is_plausible(recording: Recording, tap: Tap, form: Form) -> bool:
     is_labels = kinds == "if" and recording.values(tap).size > 1
     is_bound = tap.variable and f"range({tap.variable})" in tap.source.code_only
     is_index = tap.variable and kinds[1] == "f" and f"[{tap.variable}]" in tap.source.code_only
-    return not (form.spread or is_labels or is_start or is_bound or is_index)
+    # With no likeness to go by, one example is too few.
+    failed = (one for one in recording.streams(tap) if one[0] in recording.answer.trial.failed)
+    is_chance = sum(form.fit(*one) != Fit.NONE for one in failed) < 2
+    return not (form.spread or is_labels or is_start or is_bound or is_index or is_chance)
 
 
 def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacement]:
@@ -186,7 +189,10 @@ def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacemen
             is_new &= not (tap in recording.right and recording.right[tap].name == form.step.name)
             # A table is not meant to repeat one value for each row, though that may mend it.
             is_new &= not form.spread or len(recording.streams(tap)[0][1].pieces) > 1
-            if is_new and not _is_blank(tap) and (form.step in recording.results) == of_results:
+            # What a loop fills in, or adds to, is not meant to be finished in each turn.
+            is_new &= not (form.spread and tap.is_growing)
+            is_new &= not (_is_blank(tap) or _is_alternative(tap))
+            if is_new and (form.step in recording.results) == of_results:
                 yield tap, form
 
 
@@ -194,6 +200,13 @@ def _is_blank(tap: Tap) -> bool:
     """Whether a tap holds what is there only to be filled in."""
     is_new_array = not tap.variable and re.match(r"`np\.(zeros|empty|full)[^.]*`$", tap.words)
     return bool(is_new_array) or is_starting_value(tap.source, tap.node)
+
+
+@functools.lru_cache(maxsize=512)
+def _is_alternative(tap: Tap) -> bool:
+    """Whether a tap is one side of an `or`, where True would hide a mistake in the other."""
+    joined = (n for n in tap.source.nodes if isinstance(getattr(n, "op", None), ast.Or | ast.BitOr))
+    return any(tap.node in ast.iter_child_nodes(node) for node in joined)
 
 
 def _finishing(recording: Recording, tap: Tap, form: Form) -> Tap:

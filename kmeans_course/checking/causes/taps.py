@@ -35,6 +35,11 @@ class Tap:
         return any(name.id == variable and isinstance(name.ctx, ast.Load) for name in names)
 
     @property
+    def is_growing(self) -> bool:
+        """Whether it is a variable that its statement adds to, or sets only in part."""
+        return bool(self.variable) and (self.reads(self.variable) or hasattr(self.node, "op"))
+
+    @property
     def words(self) -> str:
         text = self.variable or " ".join(self.source.of(self.node).split())
         return f"`{text}`" if len(text) <= 50 else f"`{text[:46]} ...`"

@@ -22,16 +22,20 @@ _LIST = "several", list
 def other_variables(trial: Trial, sources: list[Source]) -> tuple[Iterator[Edit], Iterator[Edit]]:
     """Put each variable in the place of each other that holds the same sort of thing.
 
-    The likely changes bring in a variable that is never read, or change what is returned.
+    The likely changes bring in a variable that is never read, or change what is returned. After
+    an error, the line that raised it may hold a variable of any sort.
     """
     sorts: dict[str, Any] = {}
+    raising: set[int] = set()
 
     def note(frame: FrameType, event: str, value: Any) -> None:
-        if event == "return" and any(s.holds(frame, frame.f_lineno) for s in trial.sources):
+        if event != "line" and any(s.holds(frame, frame.f_lineno) for s in trial.sources):
             sorts.update({name: _sort(value) for name, value in frame.f_locals.items()})
+            if event == "exception" and value[0].__name__ in trial.first.outcome.error:
+                raising.add(frame.f_lineno)
 
     trial.run(trial.visible.examples[trial.failed[0]], note, 0.02)
-    ranked: list[list[tuple[Source, list[ast.Name], str]]] = [[], [], []]
+    ranked: list[list[tuple[Source, list[ast.Name], str]]] = [[], [], [], []]
     for source in sources:
         read = {node.id for node in source.names()}
         for nodes, name in itertools.product(_uses(source), source.variables):
@@ -42,18 +46,25 @@ def other_variables(trial: Trial, sources: list[Source]) -> tuple[Iterator[Edit]
                 rf"\b{nodes[0].id}\.(append|extend)\(", source.lines[nodes[0].lineno - 1]
             ):
                 continue
-            if old == new:
+            if isinstance(nodes[0].ctx, ast.Store):
+                # A new name for a value is seldom the mend where a wrong use of the name is one.
+                ranked[3] += [(source, nodes, name)] * (old == new or not old or not new)
+            elif nodes[0].lineno in raising and (name not in read or new != _LIST):
+                ranked[name in read].append((source, nodes, name))
+            elif old == new:
                 ranked[not (is_returned or name not in read)].append((source, nodes, name))
             elif not old or not new or old[0] == new[0] or is_returned:
                 ranked[2].append((source, nodes, name))
             elif new == _LIST:
                 ranked[2 if name in read else 0].append((source, nodes, f"{name}[-1]"))
+            elif name not in read:
+                ranked[2].append((source, nodes, name))
 
     def edits(changes: list[tuple[Source, list[ast.Name], str]]) -> Iterator[Edit]:
         for source, nodes, words in changes:
             yield Edit(WRONG_VARIABLE, source, source.replacing(*((n, words) for n in nodes)))
 
-    return edits(ranked[0]), edits(ranked[1] + ranked[2])
+    return edits(ranked[0]), edits(ranked[1] + ranked[2] + ranked[3])
 
 
 def _uses(source: Source) -> Iterator[list[ast.Name]]:

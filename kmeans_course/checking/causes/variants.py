@@ -223,6 +223,16 @@ def small_beta(args: Args) -> Args:
     return {"beta": 1 / reach} if args["beta"] * reach > 100 else {}
 
 
+def wide_components(args: Args) -> Args:
+    excess = np.ptp(_values(args)) ** 2 / np.abs(args["covariances"]).max()
+    return {"covariances": args["covariances"] * excess} if excess > 1000 else {}
+
+
+def full_blocks(args: Args) -> Args:
+    n, size = len(args["X"]), args["block_size"]
+    return _rows(args, np.arange(n + -n % size) % n)
+
+
 def one_block(args: Args) -> Args:
     return {"block_size": len(args["X"])} if "block_size" in args else {}
 
@@ -264,6 +274,10 @@ def swapped_numbers(args: Args) -> Args:
     name = named(args, LABELS)[0]
     order = np.r_[1, 0, 2:1000]
     return {name: order[args[name]]} | _each(args, CENTERS, lambda a: a[order[: len(a)]])
+
+
+def first_point_twice(args: Args) -> Args:
+    return _rows(args, np.r_[0, : len(_points(args))])
 
 
 def every_point_twice(args: Args) -> Args:
