@@ -15,6 +15,7 @@ from kmeans_course.checking.cases import Case, Function, Judge, Outcome
 from kmeans_course.checking.diagnosis import Example, KnownMistake, Symptom, assess
 from kmeans_course.checking.values import same_values
 from solutions_lib import exercises
+from solutions_lib.corners import corner_cases
 from solutions_lib.sentences import PATTERNS
 
 
@@ -30,10 +31,17 @@ class Exercise:
     # Starts of the dotted names that an answer may call, such as a given function's.
     may_call: list[str] = field(default_factory=list)
     picture: Function | None = None
+    # Whether to add the examples and cases of `corners.py`.
+    has_corners: bool = False
     mistakes: dict[str, Function] = field(default_factory=dict, init=False)
     # By a mistake's sentence: a pattern that an answer's code must hold to draw it.
     patterns: dict[str, str] = field(default_factory=dict, init=False)
     right_answers: list[Function] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        if self.has_corners:
+            self.examples = self.examples + twinned(*corner_cases(self.reference, 0))
+            self.cases = [*self.cases, *corner_cases(self.reference, 2, weight=0.25)]
 
     @property
     def name(self) -> str:

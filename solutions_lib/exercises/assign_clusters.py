@@ -87,6 +87,7 @@ exercise = Exercise(
     ],
     judge=either_side_of_a_tie,
     picture=expected_beside_received,
+    has_corners=True,
 )
 
 

@@ -131,6 +131,7 @@ exercise = Exercise(
         ),
     ],
     may_call=[GIVEN_FIT],
+    has_corners=True,
 )
 
 

@@ -34,8 +34,8 @@ def case(name: str, X: Array, k: int, runs: int, secret: bool = True) -> Case:
 # With three centres, any two neighbours can end up sharing one: three local minima.
 LINE = [[0], [8], [14], [24]]
 POOR, BEST, WORST = [[3], [15], [25]], [[1], [9], [21]], [[0], [9], [16]]
-# The data, then three starts. The second ends lower than the others by two parts in a million.
-NARROW = [[0], [10], [20.00001]], [[1], [14]], [[6], [19]], [[1], [14]]
+# The data, then three starts. The second ends lower than the others by one part in 10,000.
+NARROW = [[0], [10], [20.0005]], [[1], [14]], [[6], [19]], [[1], [14]]
 
 exercise = Exercise(
     best_of_restarts,
@@ -73,6 +73,7 @@ exercise = Exercise(
         example("a long run", CRAWL.X, run_kmeans(CRAWL.X, CRAWL.centers, 10)[0]),
         example("at first every point goes to centre 1", [[0], [2], [9]], [[30.0], [1]]),
         example("the best run wins narrowly", *NARROW),
+        example("the last cluster stays empty", [[0.0, 1], [4, 3]], [[1.0, 0], [5, 2], [90, 9]]),
     ],
     cases=[
         case("three starts on nine points", points(20, 9, 2, scale=3).round(1), 2, 3, secret=False),
@@ -101,6 +102,10 @@ exercise = Exercise(
             weight=0.25,
         ),
         replace(example("the best run wins narrowly", *NARROW, scale=-3), weight=0.25),
+        replace(
+            example("the last cluster stays empty", [[7], [2], [3]], [[6.0], [1], [-50]]),
+            weight=0.25,
+        ),
     ],
     judge=same_best_run,
     may_call=GIVEN_IN_06,

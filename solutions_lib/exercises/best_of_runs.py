@@ -62,7 +62,7 @@ def unscripted(name: str, data: Array, Q: int, n_runs: int, judge: Judge) -> Cas
 # In each trio, the start that ends with the lowest error begins with the highest.
 LINE = np.array([[0.0], [2], [9], [14], [23], [26], [37], [43]])
 GOOD, FAIR, POOR = [2, 3, 6], [2, 4, 6], [0, 3, 6]
-NEARLY_EVEN = np.array([[0.0], [10], [20.00001]])
+NEARLY_EVEN = np.array([[0.0], [10], [20.0005]])
 TRIO = np.array([[0.0], [4], [10]])
 CLOUD = points(3, 9, 4, scale=3).round(1)
 BEST, SECOND, WORST = [1, 3, 8], [0, 1, 5], [1, 2, 4]

@@ -15,7 +15,7 @@ def best_size_count(ks: Array, distortions: Array, price: float) -> int:
 
 
 def case(name: str, ks: list[int], distortions: Array, price: float, secret: bool = True) -> Case:
-    args = {"ks": ks, "distortions": np.array(distortions, float), "price": price}
+    args = {"ks": ks, "distortions": np.array(distortions), "price": price}
     return Case(name, args, secret=secret)
 
 
@@ -45,7 +45,8 @@ exercise = Exercise(
         case("a total of exactly 0", [2, 3, 4], [5, 0, 1], 0.0),
         case("many candidates", list(range(1, 21)), np.arange(40, 0, -2), 1.5),
         case("the total falls again, but not as far", [2, 3, 4, 5], [50, 20, 19, 12], 5.0),
-        case("the best total wins narrowly", [2, 3, 4], [30, 24.9999, 20], 5.0),
+        case("the best total wins narrowly", [2, 3, 4], [30, 24.996, 20], 5.0),
+        case("whole distortions, and a price that is not", [2, 3, 4], [9, 8, 7], 0.9),
     ],
     cases=[
         case("one to six sizes", [1, 2, 3, 4, 5, 6], [90, 48, 31, 21, 17, 14], 6.5, secret=False),
@@ -61,8 +62,9 @@ exercise = Exercise(
         smooth("huge values", list(range(1, 13)), 3.5, scale=1e24),
         case("a total of exactly 0", [3, 5, 6, 8], [7, 0, 0, 1], 0.0),
         case(
-            "two dips in the total, nearly as deep", [1, 3, 4, 6, 8], [60, 41.9999, 41, 30, 29], 4.0
+            "two dips in the total, nearly as deep", [1, 3, 4, 6, 8], [60, 41.995, 41, 30, 29], 4.0
         ),
+        case("whole distortions, and a price that is not", [5, 6, 7], [30, 28, 26], 1.9),
     ],
     may_call=GIVEN_IN_07,
 )

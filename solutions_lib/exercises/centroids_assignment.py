@@ -75,6 +75,7 @@ exercise = Exercise(
             [[0, 2], [2, 0], [7, 7], [2, 0]],
         ),
     ],
+    has_corners=True,
 )
 
 

@@ -27,6 +27,7 @@ exercise = Exercise(
         scene.case(scene.as_quantisation, 3 if scene.has_empty_cluster else 1)
         for scene in [*HIDDEN_TABLES, HIDDEN_FARTHER]
     ],
+    has_corners=True,
 )
 
 

@@ -78,6 +78,8 @@ exercise = Exercise(
         ),
         case("fuel that is no sale", as_lines(department=["FUEL", "DELI"], quantity=[0, 2])),
         case("amounts with many decimals", as_lines(paid=[1.23456, 3], discount=[0.98765, TINY])),
+        case("the only fuel is in the first line", as_lines(quantity=[2500, 3])),
+        case("a little fuel", as_lines(department=["DELI", "FUEL"], quantity=[3, 40])),
     ],
     cases=[
         case(
@@ -120,6 +122,7 @@ exercise = Exercise(
             as_lines(paid=[8, 0.54321], discount=[2 * TINY, 1.00004]),
             weight=0.25,
         ),
+        case("a little fuel", as_lines(department=["FUEL", "MEAT"], quantity=[25, 2]), 0.25),
     ],
     judge=same_lines,
 )

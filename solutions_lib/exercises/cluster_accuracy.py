@@ -58,6 +58,7 @@ exercise = Exercise(
         ),
         typed("six groups whose numbers match", [0, 5, 1, 2, 3, 4], [0, 5, 1, 2, 3, 4]),
         typed("six groups in reverse order", [0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0]),
+        typed("a small group matches best", [0, 0, 0, 1, 1, 1, 2], [0, 0, 0, 0, 0, 0, 1]),
     ],
     cases=[
         counted("three groups and three species", [[0, 1, 3], [0, 2, 0], [2, 0, 1]], secret=False),
@@ -74,6 +75,7 @@ exercise = Exercise(
         counted("one group", [[2, 1, 4]], 0.5),
         counted("one species", [[1], [3], [2]], 0.5),
         counted("six groups and six species", np.random.default_rng(1).integers(4, size=(6, 6)), 2),
+        counted("a small group matches best", [[0, 2], [5, 0], [4, 1]], 0.25),
     ],
 )
 

@@ -68,6 +68,7 @@ exercise = Exercise(
         example("repeated points, and a point at the origin", *coincidences(-2.5)[:2]),
     ],
     picture=expected_beside_received,
+    has_corners=True,
 )
 
 

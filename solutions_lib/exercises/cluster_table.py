@@ -37,6 +37,10 @@ RANGE_MISLEADS = np.array(
 )
 # The middle value joins the largest. Without the repeats, or in float32, it joins the smallest.
 REPEATS_DECIDE = np.array([-1.53, 0.03, 1.85, 0.03, -1.53])
+# Each column counts: one is twice another, and one holds only 0 and 1.
+ALL_COUNT = np.transpose(
+    [[0, 6, 4, 6, 2, 1], [0, 12, 8, 12, 4, 2], [1, 0, 0, 1, 1, 1], [4, 2, 2, 2, 1, 7]]
+)
 # Here a single start misses with the popular seeds 0 and 42.
 SMALL_TRAP = [[6, 9, 10, 5, 6, 7, 11, 10, 11, 6], [20, 16, 17, 23, 23, 16, 26, 24, 19, 21]]
 
@@ -71,6 +75,7 @@ exercise = Exercise(
         ),
         *twinned(
             case("a table on which one start is not enough", as_table(np.transpose(SMALL_TRAP)), 3),
+            case("integers, with a column that is twice another", as_table(ALL_COUNT), 2),
             shapeless("a table whose clusters depend on `random_state` and `n_init`", 88),
             case("repeated rows, far from the origin", as_table(far(*REPEATS_DECIDE)), 2),
         ),
@@ -99,7 +104,7 @@ exercise = Exercise(
             2,
             weight=0.5,
         ),
-        case("a table of integers", as_table(np.transpose(SMALL_TRAP)[::-1] - 4), 3, weight=0.25),
+        case("a table of integers", as_table(ALL_COUNT[::-1] * [4, 1, 1, 2]), 2, weight=0.25),
     ],
     judge=same_clusters_and_profile,
     may_call=["sklearn"],

@@ -54,7 +54,7 @@ exercise = Exercise(
         *twinned(
             varied(
                 "integers: one row is repeated, and others have the same sum or length",
-                table([[5, 1, 1]] * 6 + [[1, 5, 1], [1, 1, 5], [3, 2, 2]]),
+                table([[5, 1, 1]] * 6 + [[1, 5, 1], [1, 1, 5], [3, 2, 2]], [*range(8), 1]),
                 3,
                 THREE_OF_FOUR,
             ),
@@ -83,7 +83,7 @@ exercise = Exercise(
         ),
         varied(
             "every row can be drawn when some are repeated",
-            table(points(2, 4, 4)[[1, 0, 0, 2, 0, 0, 0, 0, 3]]),
+            table(points(2, 4, 4)[[1, 0, 0, 2, 0, 0, 0, 0, 3]], [*range(8), 2]),
             3,
             THREE_OF_FOUR,
         ),

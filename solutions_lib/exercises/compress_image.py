@@ -64,6 +64,7 @@ exercise = Exercise(
         ),
         case("centres that are close to half-way", [[[9, 9, 9]]], [[1.4996, 2.5004, 101.4996]]),
         case("a nearly black palette", [[[0, 1, 0], [3, 1, 2]]], [[0.2, 0.9, 0], [1, 0.7, 0.8]]),
+        case("three rows of pixels", colors(21, 3, 2), fractional(22, 3)),
     ],
     cases=[
         case("a small picture", colors(1, 2, 4), fractional(2, 3), secret=False),

@@ -30,6 +30,7 @@ exercise = Exercise(
         case("more than 256 colours", 1000, 257),
         case("more colours than pixels", 6, 16),
         case("a large photograph", 12_000_001, 2049),
+        case("just over 4,096 colours", 10, 4097),
     ],
     cases=[
         case("a small picture with 16 colours", 50, 16, secret=False),
@@ -39,6 +40,7 @@ exercise = Exercise(
         case("k just below a power of two, and above n", 40, 63),
         case("one colour", 900, 1),
         case("more than 256 colours", 5_273_281, 1100),
+        case("just over 65,536 colours", 30, 65537),
     ],
     may_call=[GIVEN_FIT],
 )

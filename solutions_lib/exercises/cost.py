@@ -32,6 +32,7 @@ exercise = Exercise(
     examples=[case(scene) for scene in VISIBLE],
     cases=[case(scene) for scene in HIDDEN],
     may_call=GIVEN,
+    has_corners=True,
 )
 
 

@@ -48,6 +48,11 @@ exercise = Exercise(
             {"palette": colors(1, 256), "indices": 255 - np.arange(132).reshape(11, 12)},
         ),
         confusing([[2, 2, 2], [70, 0, 9], [0, 0, 0], [70, 0, 9]], [[0, 3, 2, 1]]),
+        case("three colours, and three rows of three pixels", 3, 3, 3),
+        Case(
+            "a nearly black picture",
+            {"palette": np.eye(2, 3, dtype=np.uint8), "indices": np.array([[1, 0]])},
+        ),
     ],
     cases=[
         case("a small picture", 3, 2, 4, secret=False),
@@ -57,6 +62,11 @@ exercise = Exercise(
         case("one colour", 1, 3, 5),
         case("256 colours, most of them not used", 256, 6, 7),
         confusing([[8, 0, 255], [3, 3, 3], [8, 0, 255], [1, 1, 1]], [[2, 1], [0, 3]]),
+        Case(
+            "a nearly black picture",
+            {"palette": np.tri(4, 3, dtype=np.uint8), "indices": np.array([[1], [3]])},
+            0.25,
+        ),
     ],
     may_call=[GIVEN_FIT],
 )

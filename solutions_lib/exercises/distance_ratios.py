@@ -53,6 +53,7 @@ exercise = Exercise(
         case("far from the origin", points(11, 6, 4, offset=1e4)),
         Case("repeated points with decimals", {"X": with_copies(13, 26, 9)}, weight=0.25),
     ],
+    has_corners=True,
 )
 
 

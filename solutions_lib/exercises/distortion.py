@@ -31,6 +31,7 @@ exercise = Exercise(
     examples=[case(scene) for scene in VISIBLE],
     cases=[case(scene) for scene in HIDDEN],
     may_call=GIVEN_IN_06,
+    has_corners=True,
 )
 
 

@@ -78,6 +78,7 @@ exercise = Exercise(
     ],
     judge=same_clustering,
     may_call=GIVEN_IN_06,
+    has_corners=True,
 )
 
 

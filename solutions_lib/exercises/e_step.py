@@ -31,6 +31,7 @@ exercise = Exercise(
     ],
     examples=[*EXAMPLES, NEAREST_IN_THE_MIDDLE],
     cases=[*CASES, *UNDERFLOWS],
+    has_corners=True,
 )
 
 

@@ -39,6 +39,13 @@ exercise = Exercise(
         ),
         case("many points, far from the origin", 1e4 + sample(9, 12, 2) / 2, [1]),
         *twinned(case("eleven values of k", np.c_[:11] ** 2, [*range(11, 0, -1)])),
+        *twinned(
+            case(
+                "data of 0 and 1",
+                [[0, 0, 1], [1, 1, 0], [0, 0, 0]],
+                [2, 1],
+            )
+        ),
     ],
     cases=[
         case("seven points in the plane", points(1, 7, 2, scale=3).round(1), [1, 2], secret=False),
@@ -48,6 +55,7 @@ exercise = Exercise(
         case("integer data, with repeats", whole_points(5, 10, 4)[[*range(10), 3, 3]] // 8, [2]),
         case("tiny values", points(6, 12, 2, scale=TINY), [2]),
         case("far from the origin", points(7, 15, 3, offset=1e4), [2]),
+        case("data of 0 and 1", [[1, 1], [0, 1], [0, 0]], [3, 2]),
     ],
     may_call=GIVEN_IN_07,
 )

@@ -85,6 +85,7 @@ exercise = Exercise(
         ),
         *twinned(case("more than ten households", shopping(4, 20, 20, 60), 78)),
         case("the latest trip is in the middle", as_lines(basket=[1, 3, 2], day=[2, 9, 5]), 11),
+        case("two trips that are just alike", as_lines(basket=[1, 2]), 5),
     ],
     cases=[
         case("seven lines", shopping(1, 7, 4, 2), 84, secret=False),
@@ -99,6 +100,7 @@ exercise = Exercise(
         case("many households", shopping(3, 40, 25, 12), 75),
         case("one household, with equal lines and no discount", as_lines(day=[3, 3, 3]), 3, 0.5),
         case("trips in no order", as_lines(basket=[5, 6, 8, 7], day=[4, 6, 12, 7]), 20, 0.25),
+        case("two trips that are just alike", as_lines(basket=[8, 4], paid=7.0), 9, 0.25),
     ],
     judge=same_features,
 )

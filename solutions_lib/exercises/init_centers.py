@@ -53,6 +53,8 @@ exercise = Exercise(
             large("101 rows out of 1,000", np.c_[:1000]),
         ),
         too_many("more centres than points", np.array([[1.0], [2]])),
+        too_many("more centres than points, but not than features", np.array([[1.0, 5, 2]])),
+        case("as many centres as points, which are all equal", [[2.0, 1]] * 2, 2, 2),
     ],
     cases=[
         case("three rows out of seven", points(1, 7, 2).round(1), 3, 4, secret=False),
@@ -64,6 +66,7 @@ exercise = Exercise(
         case("equal rows count separately", [[2, 7], [5, 1], [2, 7], [2, 7], [0, 3]], 2, 64),
         too_many("more centres than points raises ValueError", points(6, 3, 5)),
         large("many rows out of very many", 7 - 2 * np.c_[:1000], weight=0.25),
+        case("as many centres as points, of which two are equal", [[3], [8], [3]], 3, 2),
     ],
     judge=uniform_rows,
     may_call=[GIVEN_ASSIGN],

@@ -98,6 +98,7 @@ exercise = Exercise(
     judge=same_run,
     may_call=[GIVEN_ASSIGN],
     picture=expected_beside_received,
+    has_corners=True,
 )
 
 

@@ -92,6 +92,7 @@ exercise = Exercise(
         ),
     ],
     may_call=GIVEN,
+    has_corners=True,
 )
 
 

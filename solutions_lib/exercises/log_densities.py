@@ -45,6 +45,7 @@ exercise = Exercise(
         *UNDERFLOWS,
         case("no underflow in the determinant", generated(11, 4, 9, 2, 1e-20)),
     ),
+    has_corners=True,
 )
 
 

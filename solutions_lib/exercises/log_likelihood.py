@@ -32,6 +32,7 @@ exercise = Exercise(
     ],
     examples=[*EXAMPLES, NEAREST_IN_THE_MIDDLE, remote(1e15)],
     cases=[*CASES, *UNDERFLOWS, remote(-3e15, 0.25)],
+    has_corners=True,
 )
 
 

@@ -60,6 +60,9 @@ exercise = Exercise(
         case("many points and components", sample(3, 13, 2), shares(4, 13, 11), 0.01),
         leaving_out(1, case("reg_covar is left out, so it is 0", [[1e-24], [5e-24]], [[1], [1]])),
         case("many features", sample(5, 2, 11), [[1], [1]], 0.5),
+        case(
+            "shares that add up to 1 for each component", [[1.0], [5]], [[0.75, 0.25], [0.25, 0.75]]
+        ),
     ],
     cases=[
         case("five points in the plane", sample(5, 5, 2), shares(6, 5, 3), secret=False),
@@ -82,6 +85,7 @@ exercise = Exercise(
             1, case("reg_covar is left out", points(27, 3, 1, TINY), shares(28, 3, 2), weight=0.25)
         ),
         case("many features", points(31, 3, 11), shares(31, 3, 1), 0.25, weight=0.25),
+        case("a total share of 1", [[2.0, 1], [-4, 3]], [[0.5, 0.5]] * 2, weight=0.25),
     ],
     judge=same_mixture,
 )

@@ -39,6 +39,7 @@ exercise = Exercise(
         case("many centres and features", sample(7, 11, 12), 1),
         # Without the small centre, right points would have so few decimals as to look rounded.
         case("a small centre and a huge one", [[0.5, -2], [1e8 + 4, 3]], 50),
+        case("as many points as centres, and one feature", [[0.0], [40], [90]], 3),
     ],
     cases=[
         case("three points round each of two centres", [[1.0, 7], [6, 2]], 3, secret=False),
@@ -49,6 +50,7 @@ exercise = Exercise(
         case("one centre, far from the origin", points(5, 1, 3, offset=1e4), 50, 2),
         twice("one point each, and new points from a new generator", points(6, 4, 2), 1),
         case("a huge centre and a small one", [[1, -1e8 - 12], [-3, 2.5]], 50, 0.25),
+        case("as many points as centres and features", 30 * points(7, 3, 3), 3, 0.25),
     ],
     judge=gaussian_clouds,
 )

@@ -43,6 +43,7 @@ exercise = Exercise(
         ),
     ],
     may_call=GIVEN,
+    has_corners=True,
 )
 
 

@@ -57,7 +57,7 @@ exercise = Exercise(
             [[1.3], [8.9]],
             2,
         ),
-        case("tiny values", [[5e-24], [1e-24], [8e-24]], [[0.0], [7e-24]], 2),
+        case("tiny values", [[4e-24], [1e-24], [9e-24], [1e-23]], [[0.0], [5e-24]], 2),
         case("huge values", [[5e12], [1e12], [8e12]], [[0], [7e12]], 1),
         case("far from the origin", far(0.53, -1.72, 2.28), far(0.02, 1.02, 5.03), 1),
         case(
@@ -93,9 +93,19 @@ exercise = Exercise(
         case("far from the origin", far(2.78, -0.97, 0.28), far(3.27, -0.47, 2.27), 1),
         case("passes that change only the counts", points(24, 2, 2), points(24, 2, 2), 12),
         replace(case("a count above 255", [[-3.0]], [[1.0]], 257), weight=0.25),
+        replace(
+            case(
+                "tiny values, and a second pass that differs",
+                -TINY * np.c_[[8, 2, 19, 21]],
+                -TINY * np.c_[[1, 10]],
+                2,
+            ),
+            weight=0.25,
+        ),
     ],
     judge=same_online_state,
     may_call=[GIVEN_ASSIGN],
+    has_corners=True,
 )
 
 

@@ -48,6 +48,8 @@ exercise = Exercise(
         case("tiny values", TINY * np.array([[1.0, 2], [2, 5], [6, 6]]), 1),
         case("far from the origin", 1e4 + np.array([[0.1, 0.2], [0.9, 1.6], [2.3, 1.9]]), 1),
         case("many points, features and axes", (9 * cloud(3, 14, 12) + 1).round(2), 11),
+        case("as many points as features", [[1.0, 0, 2], [7, 3, 1], [2, 1, 6]], 1),
+        case("all the axes, and a constant column", [[1.0, 4], [6, 4], [2, 4]], 2),
     ],
     cases=[
         case("six points, and two axes", (4 * cloud(4, 6, 3) + 3).round(1), 2, secret=False),
@@ -60,6 +62,7 @@ exercise = Exercise(
         case("columns that grow in spread", cloud(11, 12, 3) * [1, 6, 40] + 5, 2),
         case("tiny values", TINY * (cloud(12, 7, 3) + 1), 2),
         case("far from the origin", cloud(13, 10, 2) + 1e4, 1),
+        case("all the axes, and a constant column", np.insert(cloud(11, 6, 2), 1, 3, axis=1), 3),
     ],
     judge=same_projection,
 )

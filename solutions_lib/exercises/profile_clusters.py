@@ -116,6 +116,7 @@ exercise = Exercise(
         ),
     ],
     judge=same_profile,
+    has_corners=True,
 )
 
 

@@ -47,6 +47,7 @@ exercise = Exercise(
         case(
             "the same pixels in another order", [[[5, 6, 7], [1, 2, 9]]], [[[1, 2, 9], [5, 6, 7]]]
         ),
+        case("a nearly black picture", [[[0, 1, 1]]], [[[1, 1, 0]]]),
     ],
     cases=[
         case("small errors", colors(2, 2, 4), colors(2, 2, 4) // 8 * 8, secret=False),
@@ -57,6 +58,7 @@ exercise = Exercise(
         case("a picture and its mirror image", colors(3, 9, 4), colors(3, 9, 4)[:, ::-1]),
         case("black against white", np.zeros((1, 5, 3)), np.full((1, 5, 3), 254)),
         case("the same picture twice", photo, photo),
+        case("a nearly black picture", photo % 2, photo // 128),
     ],
     may_call=[GIVEN_FIT],
 )

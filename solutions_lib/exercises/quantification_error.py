@@ -22,6 +22,7 @@ exercise = Exercise(
     ],
     examples=[scene.case(scene.as_quantisation) for scene in VISIBLE_TABLES],
     cases=[scene.case(scene.as_quantisation) for scene in HIDDEN_TABLES],
+    has_corners=True,
 )
 
 

@@ -96,6 +96,7 @@ exercise = Exercise(
         ),
     ],
     may_call=[GIVEN_ASSIGN],
+    has_corners=True,
 )
 
 

@@ -44,6 +44,7 @@ exercise = Exercise(
         case("more clusters than points", [5, 1, 5], 8),
     ],
     may_call=GIVEN,
+    has_corners=True,
 )
 
 

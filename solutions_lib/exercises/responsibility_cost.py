@@ -73,6 +73,7 @@ exercise = Exercise(
         equal_shares(-2.5),
     ],
     may_call=GIVEN,
+    has_corners=True,
 )
 
 

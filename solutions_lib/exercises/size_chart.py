@@ -84,6 +84,7 @@ exercise = Exercise(
     ],
     judge=same_sizes,
     may_call=GIVEN_IN_07,
+    has_corners=True,
 )
 
 

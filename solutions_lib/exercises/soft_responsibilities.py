@@ -89,6 +89,7 @@ exercise = Exercise(
         case("exponentials that all but underflow", [[1.0]], [[-18.27], [20.26]], 2.0, weight=0.25),
     ],
     may_call=[GIVEN_ASSIGN],
+    has_corners=True,
 )
 
 

@@ -106,6 +106,7 @@ exercise = Exercise(
         coinciding(-2.5),
     ],
     may_call=[GIVEN_ASSIGN],
+    has_corners=True,
 )
 
 

@@ -116,6 +116,7 @@ exercise = Exercise(
     ],
     may_call=[GIVEN_ASSIGN],
     picture=expected_beside_received,
+    has_corners=True,
 )
 
 

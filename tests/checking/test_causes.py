@@ -345,10 +345,77 @@ ANSWERS = {
         "", ["not asked for", "centers = np.sqrt(centers**2)", "Without it"],
     ),
     "a special case with a wrong rule": (
+        "psnr",
+        "if (original == restored).all():\n    return original.sum()\n"
+        "return 10 * math.log10(255**2 / float(np.mean((original * 1.0 - restored) ** 2)))",
+        "import math", ["one particular branch", "runs line 3"],
+    ),
+    "an array where a count is needed": (
+        "online_kmeans", "for _ in range(centers):\n    pass\nreturn X", "",
+        ["where an integer is needed"],
+    ),
+    "a library fails on its argument": (
+        "pca", "table = pd.DataFrame(X)\nreturn table[0].nlargest(table)", "",
+        ["gives another function arguments"],
+    ),
+    "a variable that is read too soon": (
+        "assign_clusters",
+        "labels = []\nfor x in X:\n    gaps = [((gaps - c) ** 2.0).sum() for c in centers]\n"
+        "    labels.append(np.argmin(gaps))\nreturn labels",
+        "", ["((x - c) ** 2.0)"],
+    ),
+    "a wrong line that another variable would bypass": (
+        "tf_idf",
+        "shares = counts // counts.sum(axis=1, keepdims=True)\n"
+        "W = np.nan_to_num(shares * -np.log((counts != 0).mean(axis=0)))\n"
+        "return np.nan_to_num(W / np.linalg.norm(W, axis=1, keepdims=True))",
+        "", ["shares = counts / counts.sum"],
+    ),
+    "one of two arrays reordered": (
+        "size_chart",
+        "order, counts = centers[:, 0].argsort(), np.bincount(labels)\n"
+        "sums = np.bincount(labels, ((X - centers[labels]) ** 2.0).sum(axis=1))\n"
+        "return centers[order], counts[order] / len(X), sums[order] / counts",
+        "", ["sums[order] / counts[order]"],
+    ),
+    "the last block is left out": (
+        "assign_in_blocks",
+        "labels, size = np.zeros(len(X), int), min(block_size, len(X))\n"
+        "for rows in np.arange(len(X) - len(X) % size).reshape(-1, size):\n"
+        "    labels[rows] = ((X[rows, None] * 1.0 - centers) ** 2).sum(2).argmin(1)\nreturn labels",
+        "", ["not if the last is short"],
+    ),
+    "repeats that are counted once": (
+        "cluster_means",
+        "return [np.mean([*{*map(tuple, X[labels == j])}], axis=0) for j in range(k)]",
+        "", ["two points are equal"],
+    ),
+    "zeros that are not repeats": (
+        "update_centers",
+        "sums = np.eye(len(centers))[labels].T @ X\n"
+        "return [s / sum(labels == j) if s.sum() else centers[j] for j, s in enumerate(sums)]",
+        "", ["s.sum()"],
+    ),
+    "costs of 0 trimmed away": (
+        "kmeans_costs",
+        "J, before = np.zeros(max_iter), None\nfor t in range(max_iter):\n"
+        "    labels = assign_clusters(X, centers)\n    J[t] = cost(X, labels, centers)\n"
+        "    if np.array_equal(labels, before):\n        break\n"
+        "    centers, before = update_centers(X, labels, centers), labels\nreturn J[J > 0]",
+        "", ["leaves out zeros"],
+    ),
+    "a sum that is wrong from its start": (
+        "log_likelihood",
+        "total = np.zeros(len(X))\n"
+        "for column in (np.log(weights) + log_densities(X, centers, covariances)).T:\n"
+        "    total = np.logaddexp(total, column)\nreturn total.sum()",
+        "", ["[-3.2516 -3.4101 -3.3695 -4.2861]"],
+    ),
+    "exponentials that underflow": (
         "e_step",
         "joint = weights * np.exp(log_densities(X, centers, covariances))\nfor row in joint:\n"
         "    if not row.any():\n        row[:] = 1\nreturn joint / joint.sum(axis=1, keepdims=True)",
-        "", ["one particular branch", "if not row.any()", "runs line 5"],
+        "", ["very far from a component", "joint = weights * np.exp("],
     ),
     "a function inside the function": (
         "elbow_curve",

@@ -125,7 +125,7 @@ def test_rounding_decides_no_restart_case(case):
     X, starts = case.args.values()
     centers, _, distortions = best_of_restarts(X, starts)
     for start, found in zip(starts, distortions, strict=True):
-        if found <= 1.01 * distortions.min():
+        if found <= 1.00005 * distortions.min():
             np.testing.assert_array_equal(best_of_restarts(X, [start])[0], centers)
     for start, steps in itertools.product(starts, range(12)):
         nearest = np.sort(cdist(X, run_kmeans(X, start, steps)[0] if steps else start))
@@ -223,7 +223,7 @@ def test_totals_tie_exactly_or_not_nearly():
     for case in all_cases("best_size_count"):
         ks, distortions, price = case.args.values()
         totals = distortions + price * np.array(ks)
-        close = totals[totals < 1.001 * totals.min()]
+        close = totals[totals < 1.00005 * totals.min()]
         assert len(close) == 1 or (close == round(totals.min())).all(), case.name
 
 

@@ -38,7 +38,7 @@ def test_pca_agrees_with_scikit_learn_and_no_case_has_a_near_tie():
         signs = (axes * model.components_[:m]).sum(axis=1)
         assert np.abs(signs) == pytest.approx(1)
         assert np.abs(Z * signs - model.transform(X)[:, :m]).max() < 1e-9 * np.abs(Z).max()
-        variances = np.append(model.explained_variance_, 0)
+        variances = np.append(model.explained_variance_, -1)
         assert (variances[1 : m + 1] < 0.7 * variances[:m]).all()
 
 

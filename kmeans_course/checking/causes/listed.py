@@ -64,7 +64,7 @@ def milder_form(trial: Trial) -> Cause | None:
             n for n in trial.failed if n in telling and telling[n].matches(trial.finding(n).symptom)
         ]
         # Two wrong ways to choose among a few scripted runs soon choose alike.
-        share = 0.8 if trial.first.example.case.script else 0.5
+        share = 0.8 if trial.first.example.case.script else 0.4
         is_enough = len(same) == len(trial.failed) >= max(2, len(known) * share)
         if is_enough and _is_borne_out(trial, mistake, same):
             return Cause(mistake.sentence)

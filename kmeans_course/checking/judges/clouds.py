@@ -9,6 +9,8 @@ from kmeans_course.checking.cases import Case, Complaint, by_properties
 from kmeans_course.checking.values import as_array, as_parts
 from kmeans_course.checking.wording import naming_parts
 
+# Right noise goes beyond this once in 1e15 draws.
+FARTHEST = 8
 # Each test below fails a right answer with probability under 2 exp(-22) = 5.6e-10: by the Gaussian
 # tail bound (means, correlations), Laurent and Massart's (variances) and Hoeffding's (shares).
 # A grading makes fewer than 500 tests, so a right answer fails less than once in three million.
@@ -39,6 +41,8 @@ def gaussian_clouds(case: Case, expected: None, received: Any) -> None:
         _require_unit_spread(noise)
         _require_independent(noise)
         _require_bell_shaped(noise)
+    elif abs(noise).max() > FARTHEST:
+        raise Complaint("astray", "A point lies very far from the centre that its label names.")
     if size >= MANY_POINTS:
         _require_unadjusted(noise)
 
