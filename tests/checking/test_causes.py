@@ -352,7 +352,7 @@ ANSWERS = {
     ),
     "an array where a count is needed": (
         "online_kmeans", "for _ in range(centers):\n    pass\nreturn X", "",
-        ["where an integer is needed"],
+        ["arguments that it cannot work with"],
     ),
     "a library fails on its argument": (
         "pca", "table = pd.DataFrame(X)\nreturn table[0].nlargest(table)", "",
@@ -391,10 +391,21 @@ ANSWERS = {
         "", ["two points are equal"],
     ),
     "zeros that are not repeats": (
-        "update_centers",
-        "sums = np.eye(len(centers))[labels].T @ X\n"
-        "return [s / sum(labels == j) if s.sum() else centers[j] for j, s in enumerate(sums)]",
-        "", ["s.sum()"],
+        "soft_update",
+        "sums, totals = R.T @ X, R.sum(axis=0)[:, None]\n"
+        "return np.divide(sums, totals, out=centers.astype(float), where=sums != 0)",
+        "", ["works on ordinary inputs", "where=totals != 0"],
+    ),
+    "a loop with no turn": (
+        "cost",
+        "total = 0\nfor i in range(len(X), 0):\n    total += np.sin(X[i]).sum()\nreturn total",
+        "", ["makes no turn", "`range(len(X), 0)` is empty"],
+    ),
+    "one coordinate twice": (
+        "plot_clusters",
+        "ax.scatter(X[:, 1], X[:, 1], c=labels, cmap='tab10')\n"
+        "ax.scatter(centers[:, 0], centers[:, 1], c='k', marker='*', s=200)",
+        "", ["(X[:, 0], X[:, 1]"],
     ),
     "costs of 0 trimmed away": (
         "kmeans_costs",
@@ -542,7 +553,7 @@ def test_the_class_report_takes_no_sentence_that_a_students_process_made_up(monk
 
 def test_an_endless_loop_is_pointed_to(monkeypatch):
     monkeypatch.setattr(student, "time_limit", lambda seconds: time_limit(0.1))
-    answer = define("compressed_bits", "bits = 0\nwhile 2**bits < k:\n    pass\nreturn bits")
+    answer = define("compressed_bits", "bits = 1\nwhile 2**bits < k:\n    pass\nreturn bits")
     verdict = student.try_examples("compressed_bits", answer).explained()
     assert "never ends" in verdict.sentence
     assert "while 2**bits < k" in verdict.evidence and "`bits`" in verdict.evidence

@@ -56,7 +56,7 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     ),
     "one empty": (
         variants.one_empty_cluster,
-        sentence("Your function copes with one empty cluster, but not with several."),
+        sentence("Your function fails on examples in which several clusters have no points."),
         "all the empty clusters but the first are left out",
     ),
     "unused": (

@@ -4,9 +4,12 @@ import ast
 from types import FrameType
 from typing import Any
 
+from kmeans_course.checking.causes.slicing import origin
+from kmeans_course.checking.causes.source import LOOPS
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
 BRANCH = sentence("Your function goes wrong only when it takes one particular branch.")
+IDLE = sentence("One of your loops makes no turn at all.")
 MOST_FAILED = 3
 
 
@@ -31,6 +34,21 @@ def failing_branch(trial: Trial) -> Cause | None:
         shown = source.quote_all([holder.lineno, *(node.lineno for node in block)], "your cell")
         words = f"The example below runs line {block[0].lineno}. No example that passes does."
         return Cause(BRANCH, f"{shown}\n{words}")
+    return None
+
+
+def idle_loop(trial: Trial) -> Cause | None:
+    """Find a loop that makes no turn, even on the first and most ordinary example."""
+    source = trial.sources[0]
+    loops: list[Any] = [node for node in source.tree.body if isinstance(node, LOOPS)]
+    lines = _lines_run(trial, 0) if loops and 0 in trial.failed else set()
+    for loop in loops:
+        first = loop.body[0]
+        if loop.lineno in lines and lines.isdisjoint(range(first.lineno, first.end_lineno + 1)):
+            head = getattr(loop, "iter", None) or loop.test
+            state = "empty" if isinstance(loop, ast.For) else "false from the start"
+            words = f"On the example below, `{source.of(head)}` is {state}."
+            return Cause(IDLE, f"{source.quote(loop.lineno)}\n{words}{origin(source, head)}")
     return None
 
 

@@ -38,7 +38,8 @@ def never_filled(trial: Trial) -> Cause | None:
                 is_used = max(uses, default=0) >= loop.lineno
                 if is_empty and is_used and not _may_change(source, name, text[0] != "0"):
                     lines = source.quote_all([start.lineno, loop.lineno, uses[-1]], "your cell")
-                    return Cause(NEVER_FILLED, f"{lines}\nNo line of the loop changes `{name.id}`.")
+                    words = f"{lines}\nNo line of the loop changes `{name.id}`."
+                    return Cause(NEVER_FILLED, words + "\nThe loop never ends." * trial.is_endless)
     return None
 
 
@@ -50,7 +51,7 @@ def _may_change(source: Source, name: ast.Name, is_container: bool) -> bool:
         return True
     loops = "".join(source.of(node) for node in later if isinstance(node, LOOPS))
     # Arithmetic, `len` and `return` only read.
-    only_read = rf"(len\(|return |[-+*/] ){name.id}\b|\b{name.id}(\[[^\]]*\])? [-+*/<>] "
+    only_read = rf"return .*|(len\(|[-+*/] ){name.id}\b|\b{name.id}(\[[^\]]*\])? [-+*/<>] "
     return is_container and bool(re.search(rf"\b{name.id}\b", re.sub(only_read, "", loops)))
 
 

@@ -286,7 +286,7 @@ def _test(rule: Rule, pair: Pair) -> bool:
     """A rule does not hold where it cannot be applied, nor where it would prove it by NaN."""
     try:
         with np.errstate(all="ignore"):
-            return bool(not np.isnan(pair.found).all() and rule(pair))
+            return bool(not (pair.found.size and np.isnan(pair.found).all()) and rule(pair))
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return False
 

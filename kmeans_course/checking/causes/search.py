@@ -71,6 +71,7 @@ EXPERIMENTS: list[Experiment] = [
     omissions.never_filled,
     crashes.crash,
     omissions.missing_line,
+    branches.idle_loop,
     alignment.misaligned,
     crashes.returns_none,
     arguments.ignored_argument,
@@ -100,7 +101,12 @@ EXPERIMENTS: list[Experiment] = [
     _located(places.special_case),
 ]
 # None of these waits for the loop again.
-FOR_ENDLESS: list[Experiment] = [repairs.small_slip, repairs.two_slips, crashes.endless_loop]
+FOR_ENDLESS: list[Experiment] = [
+    repairs.small_slip,
+    repairs.two_slips,
+    omissions.never_filled,
+    crashes.endless_loop,
+]
 # The experiments keep to a fraction of this, unless the answer waits for something.
 MOST_SECONDS = 5
 TOLERATED: tuple[type[Exception], ...] = (Exception,)

@@ -91,6 +91,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"\s*\*\*\s*2\b", "")),
         applied_to("sum|var|mean|dot", "np.sqrt({})"),
     ],
+    sentence("A power is not the right one."): [rewriting((r"(\*\* *|\.pow\()[34]\b", r"\g<1>2"))],
     sentence("A total is squared. Square each term first, and then add."): [edits.squared_inside],
     sentence(
         "Your code looks a row up by its index label, where it needs its position. `.loc` goes by "

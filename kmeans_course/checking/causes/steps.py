@@ -83,6 +83,10 @@ def _fault(recording: Recording, first: Replacement, second: Replacement | None 
             one for one in same if _distance(recording, tap, one) < _distance(recording, tap, form)
         ]
         form = next((one for one in nearer[:3] if _mends(recording, (tap, one))), form)
+        # Of two signs, the one that it has on another example is the one that is meant.
+        twins = (one for one in recording.fitting[tap] if one.step.name == form.step.name)
+        held = (one for one in twins if any(one.is_in(*seen) for seen in recording.streams(tap)))
+        form = next((one for one in held if one is form or _mends(recording, (tap, one))), form)
         tap = _finishing(recording, tap, form)
     pairs = {number: form.beside(number, stream) for number, stream in recording.streams(tap)}
     values = {number: pair for number, pair in pairs.items() if pair}

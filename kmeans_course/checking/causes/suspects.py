@@ -46,6 +46,8 @@ UNFILLED = sentence(
     "Your loop fills an array row by row, and uses all its rows, those that are not filled yet too."
 )
 ROWS_AS_COLUMNS = sentence("Your code takes two rows of an array, where it needs two columns.")
+CUT_SHORT = sentence("A slice keeps only a fixed number of entries, and there can be more.")
+COORDINATES = sentence("A point is drawn at its column 0, across, and its column 1, upwards.")
 PLUS_AFTER = sentence("`a =+ b` sets `a` to `b`. To add to `a`, write `a += b`.")
 CUT_FORMULA = sentence(
     "A formula goes on in the next line, but Python ends it at the line's end. Put brackets around "
@@ -69,6 +71,7 @@ _compared_first = rewriting(
 )
 _without_keeping = rewriting((r"\b\w+ = (?=[\w.]+\.(?<!np\.)(append|extend|shuffle|sort)\()", ""))
 _columns_for_rows = rewriting((r"\((\w+)\[0(?:, *:)?\], *\1\[1(?:, *:)?\]", r"(\1[:, 0], \1[:, 1]"))
+_x_then_y = rewriting((r"\((\w+\[(?:[^][,]+, *)?)\d\], *\1\d\]", r"(\g<1>0], \g<1>1]"))
 _plus_first = rewriting((r"(?<= )=([-+])(?= )", r"\1="))
 _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"
@@ -95,6 +98,8 @@ def plain_suspect(trial: Trial) -> Cause | None:
             return Cause(OTHER_GENERATOR, source.quote(source.line_at(drawn.start())))
         if compared := re.search(r"[=!]= *(np\.nan|math\.nan|float\(.nan.\))", source.code_only):
             return Cause(EQUALS_NAN, source.quote(source.line_at(compared.start())))
+        if 0 not in trial.failed and (cut := re.search(r"\[0?:\d\d+\]", source.code_only)):
+            return Cause(CUT_SHORT, source.quote(source.line_at(cut.start())))
         for _, leave in _early_exits(source):
             kind = RETURN_IN_LOOP if isinstance(leave, ast.Return) else BREAK_IN_LOOP
             return Cause(kind, source.quote(leave.lineno))
@@ -134,6 +139,7 @@ def _suspects(source: Source) -> Iterator[Edit]:
         yield from (Edit(TYPED_TWICE, source, text) for text in texts)
     if "ax" in source.parameters:
         yield from (Edit(OTHER_AXES, source, text) for text in _on_given_axes(source))
+        yield from (Edit(COORDINATES, source, text) for text in _x_then_y(source))
     if "rng" in source.parameters:
         yield from (Edit(OTHER_GENERATOR, source, text) for text in _on_given_generator(source))
 

@@ -57,8 +57,8 @@ def other_variables(trial: Trial, sources: list[Source]) -> tuple[Iterator[Edit]
                 ranked[2].append((source, nodes, name))
             elif new == _LIST:
                 ranked[2 if name in read else 0].append((source, nodes, f"{name}[-1]"))
-            elif name not in read:
-                ranked[2].append((source, nodes, name))
+            else:
+                ranked[2 + (name in read)].append((source, nodes, name))
 
     def edits(changes: list[tuple[Source, list[ast.Name], str]]) -> Iterator[Edit]:
         for source, nodes, words in changes:
