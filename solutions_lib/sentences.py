@@ -20,3 +20,5 @@ PATTERNS = {
     IN_FLOAT32: r"float32|float16|single|['\"]f4?['\"]",
     ZERO_AS_UNSET: r"\bnot\b|\bor\b|if \w+( and|:)",
 }
+# Code that does not look for a largest or a smallest value at all.
+NO_SHIFT = r"(?s)\A(?!.*(\b(max|min)\(|\bif [^\n]*[<>]))"

@@ -5,7 +5,7 @@ from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.log_densities import log_densities
 from solutions_lib.inputs import Array
 from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS, case, on_a_line
-from solutions_lib.sentences import IN_FLOAT32, SMALL_NUMBER
+from solutions_lib.sentences import IN_FLOAT32, NO_SHIFT, SMALL_NUMBER
 
 
 def e_step(X: Array, weights: Array, centers: Array, covariances: Array) -> Array:
@@ -79,7 +79,8 @@ def shifts_the_whole_table(X: Array, weights: Array, centers: Array, covariances
 
 @exercise.mistake(
     "For a point far from every component, all the exponentials underflow to 0, and 0 / 0 is "
-    "NaN. Subtract each row's largest score first."
+    "NaN. Subtract each row's largest score first.",
+    code=NO_SHIFT,
 )
 def underflows(X: Array, weights: Array, centers: Array, covariances: Array) -> Array:
     scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))

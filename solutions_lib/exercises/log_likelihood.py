@@ -6,7 +6,7 @@ from solutions_lib.exercises.e_step import NEAREST_IN_THE_MIDDLE
 from solutions_lib.exercises.log_densities import log_densities
 from solutions_lib.inputs import Array
 from solutions_lib.mixtures import CASES, EXAMPLES, UNDERFLOWS, case, on_a_line
-from solutions_lib.sentences import IN_FLOAT32, SMALL_NUMBER
+from solutions_lib.sentences import IN_FLOAT32, NO_SHIFT, SMALL_NUMBER
 
 
 def log_likelihood(X: Array, weights: Array, centers: Array, covariances: Array) -> float:
@@ -74,7 +74,8 @@ def one_component_at_a_time(X: Array, weights: Array, centers: Array, covariance
 @exercise.mistake(
     "For a point far from every component, all the exponentials underflow to 0, and the "
     "logarithm of 0 is `-inf`. Subtract each row's largest score first, and add it back after "
-    "the logarithm."
+    "the logarithm.",
+    code=NO_SHIFT,
 )
 def underflows(X: Array, weights: Array, centers: Array, covariances: Array) -> Array:
     scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))

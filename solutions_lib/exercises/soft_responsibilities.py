@@ -5,7 +5,7 @@ from kmeans_course.checking.cases import Case
 from solutions_lib.catalogue import Exercise
 from solutions_lib.exercises.squared_distances import squared_distances
 from solutions_lib.inputs import GIVEN_ASSIGN, TINY, Array, points, sample, whole_points
-from solutions_lib.sentences import IN_FLOAT32
+from solutions_lib.sentences import IN_FLOAT32, NO_SHIFT
 
 
 def soft_responsibilities(X: Array, centers: Array, beta: float) -> Array:
@@ -128,7 +128,8 @@ def with_pairs_of_centers(X: Array, centers: Array, beta: float) -> Array:
 
 @exercise.mistake(
     "For a point far from every centre, all the exponentials underflow to 0, and 0 / 0 is NaN. "
-    "Shift each row of distances so that its smallest is 0."
+    "Shift each row of distances so that its smallest is 0.",
+    code=NO_SHIFT,
 )
 def underflows(X: Array, centers: Array, beta: float) -> Array:
     weights = np.exp(-beta * ((X[:, None] - centers) ** 2).sum(axis=2))

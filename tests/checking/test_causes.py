@@ -396,6 +396,26 @@ ANSWERS = {
         "return np.divide(sums, totals, out=centers.astype(float), where=sums != 0)",
         "", ["works on ordinary inputs", "where=totals != 0"],
     ),
+    "a largest value that starts at 0": (
+        "soft_responsibilities",
+        "rows = []\nfor scores in -beta * ((X[:, None] - centers) ** 2.0).sum(2):\n    top = 0\n"
+        "    for score in scores:\n        top = max(top, score)\n"
+        "    rows.append(np.exp(scores - top) / np.exp(scores - top).sum())\nreturn rows",
+        "", ["starts from 0", "top = -np.inf"],
+    ),
+    "a break before the new values are kept": (
+        "fit_mixture",
+        "old = weights, centers, covariances\nL = [log_likelihood(X, *old)]\n"
+        "for _ in range(max_iter):\n    new = m_step(X, e_step(X, *old), reg_covar)\n"
+        "    L.append(log_likelihood(X, *new))\n    if (L[-1] - L[-2]) / len(X) < tol:\n"
+        "        break\n    old = new\nreturn old[0], old[1], old[2], L",
+        "", ["before it has stored"],
+    ),
+    "a listed question, answered by a line": (
+        "nearest_cost",
+        "table = ((X[:, None] - centers) ** 2.0).sum(2)\nreturn table.min(axis=0).sum()",
+        "", ["which axis runs over the centres?", "Look at line 3", "one small change there"],
+    ),
     "a loop with no turn": (
         "cost",
         "total = 0\nfor i in range(len(X), 0):\n    total += np.sin(X[i]).sum()\nreturn total",

@@ -60,6 +60,7 @@ ERRORS = {
         "Your code combines two arrays whose shapes do not fit together."
     ),
     "inhomogeneous": sentence("Your code makes one array from parts of different shapes."),
+    "Boolean array expected": sentence("A call needs True and False, and is given numbers."),
     "boolean index did not|wrong length": sentence(
         "A mask of True and False does not have the length of the array that it selects from."
     ),

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from kmeans_course.checking.causes.slicing import assigned
 from kmeans_course.checking.causes.source import Source
 
 # Yields the function's whole text after each change.
@@ -218,17 +219,20 @@ def squared_difference(source: Source, node: Any) -> Iterator[str]:
 
 @each_node
 def one_side(source: Source, node: Any) -> Iterator[str]:
-    """Yield the expression without one of its terms, factors, conditions or items."""
+    """Yield the expression without one of its terms, factors or items."""
     match node:
         case ast.BinOp(left, op, right) if not isinstance(op, ast.Pow):
             yield source.of(left)
             if isinstance(op, ast.Add | ast.Mult):
                 yield source.of(right)
-        case ast.BoolOp(_, values):
-            yield from map(source.of, values)
         case ast.Tuple(items, ast.Load()) if len(items) > 2:
             for left_out in items:
                 yield f"({', '.join(source.of(item) for item in items if item is not left_out)})"
+
+
+@each_node
+def one_condition(source: Source, node: Any) -> Iterator[str]:
+    yield from map(source.of, node.values if isinstance(node, ast.BoolOp) else [])
 
 
 @each_node
@@ -403,6 +407,14 @@ def started_from_zero(source: Source) -> Iterator[str]:
             yield source.replacing(
                 (node.value, "0" if is_number else f"0 * {_atom(source, node.value)}")
             )
+
+
+def lowest_start(source: Source) -> Iterator[str]:
+    """Yield the text with a running maximum started from minus infinity."""
+    for name, value in (pair for node in source.nodes for pair in assigned(node)):
+        is_largest = re.search(rf"> {name.id}:|\b{name.id} = max\(", source.code_only)
+        if is_largest and re.fullmatch(r"0(\.0*)?|sys\.float_info\.min", source.of(value)):
+            yield source.replacing((value, "-np.inf"))
 
 
 def filled_rows_only(source: Source) -> Iterator[str]:

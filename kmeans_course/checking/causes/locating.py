@@ -119,10 +119,13 @@ def _cause(trial: Trial, fault: Fault, kind: str) -> Cause:
         # The steps are listed in the order of the work, and the result comes after them.
         places = {step: place for place, step in enumerate(trial.visible.steps)}
         last = max(right, key=lambda one: (places.get(right[one], len(places)), bool(one.variable)))
-        where = f"In line {last.node.end_lineno}, {last.words}"
+        when = "After" if hasattr(last.node, "body") else "In"
+        where = f"{when} line {last.node.end_lineno}, {last.words}"
         words.append(f"{where} has the right values for {right[last].name}.")
-    if step := fault.step:
-        more = f", and in {fault.second.words}" if fault.second else ""
+    more = f", and in {fault.second.words}" if fault.second else ""
+    if fault.step and fault.is_stand_in:
+        words += [f"The example passes with {fault.step.name} in the place of {fault.tap.words}."]
+    elif step := fault.step:
         words += [_claim(trial, fault, step), *_values(fault, step)]
         words += [f"With the right values there{more}, the example passes."]
     return Cause(kind, "\n".join(words), trial.finding(fault.number))

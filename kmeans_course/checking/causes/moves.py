@@ -52,6 +52,17 @@ def unindented(source: Source) -> Iterator[str]:
             yield source.moving(block[-1], holder.end_lineno, holder.col_offset)
 
 
+def stored_before_leaving(source: Source) -> Iterator[str]:
+    """Yield the text with the lines such as `old = new` after a `break` put before it too."""
+    for loop in (node for node in source.nodes if isinstance(node, LOOPS)):
+        for place, test in enumerate(loop.body):
+            if isinstance(test, ast.If) and isinstance(leave := test.body[-1], ast.Break):
+                later = (one for one in loop.body[place + 1 :] if isinstance(one, ast.Assign))
+                plain = [source.of(one) for one in later if "(" not in source.of(one.value)]
+                words = f"\n{' ' * leave.col_offset}".join([*plain, "break"])
+                yield source.replacing((leave, words))
+
+
 def reordered(source: Source) -> Iterator[str]:
     for _, block in source.blocks():
         # The docstring stays where it is.

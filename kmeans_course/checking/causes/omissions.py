@@ -56,7 +56,10 @@ def _may_change(source: Source, name: ast.Name, is_container: bool) -> bool:
 
 
 def _never_moves(source: Source, loop: Any) -> Iterator[Cause]:
-    if _names(getattr(loop, "target", ast.Pass())) & _names(ast.Module(loop.body, []), ast.Load):
+    # A loop over the clusters may well assign the points anew in each turn.
+    counters = _names(getattr(loop, "target", ast.Pass()))
+    is_used = counters & _names(ast.Module(loop.body, []), ast.Load)
+    if is_used and "max_iter" not in source.of(loop.iter):
         return
     changed = written_by(loop) | _names(loop, ast.Store)
     calls = [

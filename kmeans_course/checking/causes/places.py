@@ -172,14 +172,16 @@ def wrong_iteration(trial: Trial) -> Cause | None:
 def ending_lines(trial: Trial) -> set[int]:
     """Return the lines that end the loop, if its list of turns is right as far as both lists go."""
     source, pairs = trial.sources[0], wrong_parts(trial)
-    loops = [node for node in source.tree.body if isinstance(node, LOOPS)]
+    loops: list[Any] = [node for node in source.tree.body if isinstance(node, LOOPS)]
     if not (loops and pairs):
         return set()
     names = (*_STEPS, pairs[0].name) if _has_steps(trial, pairs[0]) else _STEPS
     if not any(_ends_apart(*both) for name, *both in parts(trial.first) if name in names):
         return set()
     by_default = {source.tree.lineno} if len(pairs[0].args) < len(source.parameters) else set()
-    return lines_ending(source, loops[0], depth=2) | by_default
+    # A slice after the loop can cut the list too.
+    cuts = (n for n in source.nodes if isinstance(n, ast.Slice) and n.lineno > loops[0].end_lineno)
+    return lines_ending(source, loops[0], depth=2) | by_default | {node.lineno for node in cuts}
 
 
 def _ends_apart(right: Any, found: Any) -> bool:
@@ -195,7 +197,8 @@ def lines_behind(trial: Trial) -> str:
         source = trial.sources[0]
         loop = next(node for node in source.tree.body if isinstance(node, LOOPS))
         earlier = further(lines_ending(source, loop, depth=99, most=999) - lines)
-        return f"\n{source.quote_all(lines, 'your cell')}\nThey decide when the loop ends.{earlier}"
+        quoted = source.quote_all(lines, "your cell")
+        return f"\n{quoted}\nThey decide how many iterations are recorded.{earlier}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
 

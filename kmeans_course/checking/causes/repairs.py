@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from kmeans_course.checking.calling import call_settings
-from kmeans_course.checking.causes.edits import Edit, Editor
+from kmeans_course.checking.causes.edits import Edit, Editor, one_condition
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, one_branch
@@ -58,6 +58,16 @@ def small_slip(trial: Trial) -> Cause | None:
     return _with_other_way(trial, edit, _cause(trial, edit, result))
 
 
+def line_to_change(trial: Trial) -> str:
+    """Quote the line that a small change would mend, and leave the change to the student."""
+    if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
+        return ""
+    edit, result = found
+    line, before, _ = edit.source.beside(edit.text)
+    where = f"Look at line {line} of {trial.cell_of(edit.source)}:\n{before}"
+    return f"{where}\nWith one small change there, {result}."
+
+
 def _is_in_doubt(trial: Trial, edit: Edit) -> bool:
     """Whether a sweeping change has only a few special examples to speak for it."""
     is_special = 0 not in trial.failed and 2 * len(trial.failed) < len(trial.visible.examples)
@@ -92,6 +102,8 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
             return edit, result
         # A change can also mend an answer by putting a wrong line out of action.
         texts = itertools.chain(deleted(edit.source), one_branch(edit.source))
+        if edit.sentence == WRONG_VARIABLE:
+            texts = itertools.chain(texts, one_condition(edit.source))
         removals = (Edit(EXTRA_STEP, edit.source, text) for text in texts)
         if edit.sentence == EXTRA_STEP:
             removals = (one for one in removals if set(one.lines) >= set(edit.lines))

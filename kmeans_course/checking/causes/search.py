@@ -56,13 +56,22 @@ def small_slip(trial: Trial) -> Cause | None:
     return cause
 
 
+def listed_results(trial: Trial) -> Cause | None:
+    """Where a listed sentence can only ask about the code, let a change say which line it is."""
+    cause = listed.listed_results(trial)
+    if cause and "?" in cause.sentence:
+        with suppress(*TOLERATED):
+            return replace(cause, evidence=repairs.line_to_change(trial))
+    return cause
+
+
 EXPERIMENTS: list[Experiment] = [
     crashes.unfinished,
     arguments.kept_state,
     listed.listed_code,
     # A `return` in a loop can give the very results of another mistake, so the code is read first.
     suspects.suspect_line,
-    listed.listed_results,
+    listed_results,
     # One cause for every failure.
     arguments.changed_argument,
     small_slip,

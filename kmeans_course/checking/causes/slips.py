@@ -49,6 +49,24 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         "Your code uses another function's result as a NumPy array, but that function returns "
         "something else, such as a list. That is allowed: convert the result where you use it."
     ): [edits.results_as_arrays],
+    sentence("Your code rounds or cuts off a value that has to stay exact."): [
+        without("round|around|rint|floor"),
+        rewriting((r"//", "/")),
+    ],
+    sentence("`[row] * n` holds the same list n times, so a change to one is a change to all."): [
+        rewriting(
+            (
+                r"\[(\[[^\n]*\](?: \* [\w()]+)?|np\.\w+\(.*\))\] \* ([\w().\[\]]+)",
+                r"[\1 for _ in range(\2)]",
+            )
+        ),
+    ],
+    sentence("Your loop leaves at `break` before it has stored its newest values."): [
+        moves.stored_before_leaving
+    ],
+    sentence("A search for the largest value starts from 0, but all the values can be negative."): [
+        edits.lowest_start
+    ],
     sweeping(sentence("Your code works along the wrong axis of an array.")): [
         rewriting(
             (rf"(axis\s*=\s*|\.(?:{_REDUCERS})\()-?\d\b", r"\g<1>0 | \g<1>1 | \g<1>2"),
@@ -137,6 +155,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
             (r"(?<=range\()1(?=,.*,)", "0"),
             (r"(?<=range\()([a-z]\w*),", r"\1 + 1,"),
+            (r"(?<=[\w\[]):([a-z]\w*)(?=[\],])", r":\1 + 1"),
             (r"(?<=[\[ ])1 ?: ?(\w+) ?\+ ?1(?=[\],])", r":\1"),
         ),
         edits.other_bounds,
@@ -195,18 +214,6 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=, )int(?=\))", "float"),
         ),
         with_keyword(_CREATORS, "dtype", "float", "int"),
-    ],
-    sentence("Your code rounds or cuts off a value that has to stay exact."): [
-        without("round|around|rint|floor|int|clip|astype"),
-        rewriting((r"//", "/")),
-    ],
-    sentence("`[row] * n` holds the same list n times, so a change to one is a change to all."): [
-        rewriting(
-            (
-                r"\[(\[[^\n]*\](?: \* [\w()]+)?|np\.\w+\(.*\))\] \* ([\w().\[\]]+)",
-                r"[\1 for _ in range(\2)]",
-            )
-        ),
     ],
     sentence("Two names stand for the same array or list, so a change to one changes the other."): [
         edits.copied
@@ -362,8 +369,10 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"\b(data|table)(?= *[-+*/])", r"\1.to_numpy()")),
     ],
     EXTRA_STEP: [
+        without("int|clip|astype"),
         without("abs|sorted|sort|unique|squeeze|flatten|ravel|drop_duplicates|set|reset_index"),
         rewriting((r"[\w.]+\.permutation\(", "np.arange("), (r"::-1(?=[\],])", ":")),
+        edits.one_condition,
         edits.one_side,
         moves.deleted,
         moves.one_branch,

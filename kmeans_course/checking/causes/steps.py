@@ -40,6 +40,8 @@ class Fault:
     is_opposite: bool = False
     # Whether its own values show that it was meant for the step.
     is_meant: bool = True
+    # Whether it differs from the step even where the answer passes, so that it need not equal it.
+    is_stand_in: bool = False
 
 
 @functools.lru_cache(maxsize=1)
@@ -93,7 +95,9 @@ def _fault(recording: Recording, first: Replacement, second: Replacement | None 
     step = None if form.step in recording.results else form.step
     is_meant = any(form.resembles(*one) for one in recording.streams(tap))
     found = tap, step, recording.first, recording.right, recording.sure, values
-    return Fault(*found, second and second[0], form.is_opposite, is_meant)
+    passed = [one for one in recording.streams(tap) if one[0] not in recording.answer.trial.failed]
+    is_stand_in = bool(passed and not second) and not any(form.is_in(*one) for one in passed)
+    return Fault(*found, second and second[0], form.is_opposite, is_meant, is_stand_in)
 
 
 def is_result(tap: Tap) -> bool:
@@ -195,7 +199,7 @@ def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacemen
             is_new &= not form.spread or len(recording.streams(tap)[0][1].pieces) > 1
             # What a loop fills in, or adds to, is not meant to be finished in each turn.
             is_new &= not (form.spread and tap.is_growing)
-            is_new &= not (_is_blank(tap) or _is_alternative(tap))
+            is_new &= not (_is_blank(tap) or _is_half_a_test(tap))
             if is_new and (form.step in recording.results) == of_results:
                 yield tap, form
 
@@ -207,9 +211,10 @@ def _is_blank(tap: Tap) -> bool:
 
 
 @functools.lru_cache(maxsize=512)
-def _is_alternative(tap: Tap) -> bool:
-    """Whether a tap is one side of an `or`, where True would hide a mistake in the other."""
-    joined = (n for n in tap.source.nodes if isinstance(getattr(n, "op", None), ast.Or | ast.BitOr))
+def _is_half_a_test(tap: Tap) -> bool:
+    """Whether a tap is one side of `and` or `or`, where it can hide a mistake in the other."""
+    joints = ast.boolop, ast.BitAnd, ast.BitOr
+    joined = (n for n in tap.source.nodes if isinstance(getattr(n, "op", None), joints))
     return any(tap.node in ast.iter_child_nodes(node) for node in joined)
 
 

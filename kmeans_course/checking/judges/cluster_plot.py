@@ -41,10 +41,12 @@ def one_color_each(case: Case, expected: None, axes: Axes) -> None:
 def centers_stand_out(case: Case, expected: None, axes: Axes) -> None:
     looks = list(zip(axes["shapes"], axes["sizes"].round(2), strict=True))
     points_look = {looks[mark] for mark in _point_marks(case, axes)}
-    for j, on_center in enumerate(_meets(case, case.args["centers"], axes["positions"])):
+    on_centers = _meets(case, case.args["centers"], axes["positions"])
+    for j, on_center in enumerate(on_centers):
         if not on_center.any():
             where = _show(case.args["centers"][j])
-            raise Complaint("no centre", f"Nothing can be seen at {where}, where centre {j} is.")
+            kind = "one centre missing" if on_centers.any(axis=1).mean() >= 0.5 else "no centre"
+            raise Complaint(kind, f"Nothing can be seen at {where}, where centre {j} is.")
         if set(itertools.compress(looks, on_center)) <= points_look:
             raise Complaint("plain centre", f"Centre {j} has a point's marker and size.")
 
