@@ -234,7 +234,7 @@ def counts_from_zero(data: Array, centroids: Array) -> Array:
 @exercise.mistake(
     "Your run ends after one iteration. Does the previous error start at 0? Then the first fall "
     "is negative, and a negative fall is below 0.001.",
-    code=r"(?<![=<>!])= *(.*, *)?\[?0",
+    code=r"(?<![=<>!])= *(.*, *)?[\[(]?0",
 )
 def previous_starts_at_zero(data: Array, centroids: Array) -> Array:
     E_previous, E_iter = 0, []

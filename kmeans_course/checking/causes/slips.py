@@ -53,6 +53,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         without("round|around|rint|floor"),
         rewriting((r"//", "/")),
     ],
+    sentence("A short float type keeps too few digits. Use ordinary floats."): [
+        rewriting((r"\bfloat(16|32)\b", "float64"))
+    ],
     sentence("`[row] * n` holds the same list n times, so a change to one is a change to all."): [
         rewriting(
             (
@@ -75,7 +78,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\[(None|np\.newaxis), *:(, *:)?\]", r"[:, \1]"),
         ),
     ],
-    sentence("An `axis` is missing, so NumPy works on the whole array at once."): [
+    sentence("An `axis` is missing, so a call does not work in the direction that you need."): [
         with_keyword(_REDUCERS, "axis", "0", "1", "-1")
     ],
     guess(
@@ -210,7 +213,6 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"\bnp\.u?int(8|16)\b", "np.uint8 | int"),
             (r"(dtype\s*=\s*|astype\()[\w.'\"]+", r"\1float | \1int"),
-            (r"\bnp\.float(16|32)\b", "np.float64"),
             (r"(?<=, )int(?=\))", "float"),
         ),
         with_keyword(_CREATORS, "dtype", "float", "int"),
