@@ -3,13 +3,13 @@ import pandas as pd
 
 from kmeans_course.checking.cases import Case
 from kmeans_course.checking.judges.assigning import either_side_of_a_tie
-from solutions_lib.catalogue import Exercise
+from solutions_lib.catalogue import Exercise, twinned
 from solutions_lib.exercises.squared_distances import squared_distances
 from solutions_lib.inputs import TINY, Array, far, labels_using_all, points
 from solutions_lib.sentences import ABSOLUTE, IN_FLOAT32, INT16, ZERO_AS_UNSET
 
-# In the two memory cases a whole (n, k) table takes 0.5 MB. A block
-# takes under 0.03 MB, but a loop that uses pandas holds about 0.2 MB of small objects.
+# In the memory cases, the whole (n, k) table or all the differences take 0.5 MB. A block
+# takes under 0.05 MB, but a loop that uses pandas holds about 0.2 MB of small objects.
 MEMORY_LIMIT = 420_000
 GIVEN_FIT = "kmeans_course.given.fit_kmeans"
 
@@ -26,6 +26,13 @@ def colors(seed: int, *shape: int) -> Array:
 
 def case(name: str, X: Array, centers: Array, block_size: int, **settings: Array) -> Case:
     return Case(name, {"X": X, "centers": centers, "block_size": block_size}, **settings)
+
+
+def wide(seed: int, weight: float = 1) -> Case:
+    """Many features make too large a block show, on a table that is quick to loop over."""
+    X, centers = points(seed, 60, 18).round(2), points(seed + 1, 64, 18).round(2)
+    name = "memory: 60 points with 18 features, in blocks of two"
+    return case(name, X, centers, 2, weight=weight, memory_limit=MEMORY_LIMIT)
 
 
 grid = np.indices((16, 16)).reshape(2, -1).T * 10.0
@@ -88,6 +95,7 @@ exercise = Exercise(
             12,
             memory_limit=MEMORY_LIMIT,
         ),
+        *twinned(wide(30)),
     ],
     cases=[
         case(
@@ -123,12 +131,13 @@ exercise = Exercise(
         ),
         case(
             "memory stays small",
-            grid[labels_using_all(19, 256, 256)[:246]] + points(20, 246, 2),
+            grid[labels_using_all(19, 256, 256)[:240]] + points(20, 240, 2),
             grid,
-            6,
-            weight=10,
+            12,
+            weight=7,
             memory_limit=MEMORY_LIMIT,
         ),
+        wide(32, weight=3),
     ],
     may_call=[GIVEN_FIT],
     has_corners=True,

@@ -274,3 +274,20 @@ def drops_the_update(X: Array, centers: Array, max_iter: int = 100) -> Array:
         seen.append(labels.tolist())
         update_centers(X, labels, centers)
     return costs
+
+
+@exercise.mistake(
+    "A centre with no points is dropped, so the others change their numbers, and the labels seem "
+    "to have changed. An empty cluster keeps its centre.",
+    code=r"groupby|unique|set\(",
+)
+def drops_empty_clusters(X: Array, centers: Array, max_iter: int = 100) -> Array:
+    costs, previous = [], np.full(len(X), -1)
+    for _ in range(max_iter):
+        labels = assign_clusters(X, centers)
+        costs.append(cost(X, labels, centers))
+        if np.array_equal(labels, previous):
+            break
+        centers = np.array([X[labels == j].mean(axis=0) for j in np.unique(labels)])
+        previous = labels
+    return costs

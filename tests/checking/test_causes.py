@@ -394,7 +394,7 @@ ANSWERS = {
         "soft_update",
         "sums, totals = R.T @ X, R.sum(axis=0)[:, None]\n"
         "return np.divide(sums, totals, out=centers.astype(float), where=sums != 0)",
-        "", ["works on ordinary inputs", "where=totals != 0"],
+        "", ["right for some inputs", "where=totals != 0"],
     ),
     "a largest value that starts at 0": (
         "soft_responsibilities",

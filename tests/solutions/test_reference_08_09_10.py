@@ -69,10 +69,10 @@ def test_block_cases_hold_no_ties_unless_either_side_is_accepted(case):
 def test_right_answers_stay_well_under_the_memory_limit():
     exercise = catalogue.find("assign_in_blocks")
     limited = [case for case in exercise.examples + exercise.cases if case.memory_limit]
-    assert len(limited) == 2
+    assert len(limited) == 4
     for case in limited:
-        n, k = len(case.args["X"]), len(case.args["centers"])
-        assert n * k * np.dtype(float).itemsize > case.memory_limit
+        size, k = case.args["X"].size, len(case.args["centers"])
+        assert size * k * np.dtype(float).itemsize > case.memory_limit
         for answer in exercise.right_answers:
             assert 0 < observe(answer, case).peak_memory < 0.75 * case.memory_limit
 

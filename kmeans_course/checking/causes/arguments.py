@@ -81,7 +81,7 @@ def _unused(source: Source, name: str) -> str | None:
             return f"{source.quote(statement.lineno)}\nThis replaces `{name}` before any use."
         if uses:
             return None
-    return f"No line of your code reads `{name}`."
+    return f"No line of `{source.function.__name__}` reads `{name}`."
 
 
 def kept_state(trial: Trial) -> Cause | None:

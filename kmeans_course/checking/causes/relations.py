@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from kmeans_course.checking.causes.results import SIZES, Pair, parts, wrong_parts
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
-from kmeans_course.checking.values import alike
+from kmeans_course.checking.values import alike, is_pandas
 
 Rule = Callable[[Pair], bool]
 
@@ -214,7 +215,7 @@ FACTORS: dict[str, Callable[..., float]] = {
 
 def related_result(trial: Trial) -> Cause | None:
     """Find a rule that holds on every failed example, or on all but a few."""
-    return _swapped_parts(trial) or _related(trial, share=0.8)
+    return _swapped_parts(trial) or _reordered_table(trial) or _related(trial, share=0.8)
 
 
 def mostly_related(trial: Trial) -> Cause | None:
@@ -266,7 +267,7 @@ def _fitted(first: Pair) -> Iterator[tuple[Rule, str, str]]:
             times = f"multiplied by {found / right:.4g}"
             words = times if abs(found) > abs(right) else f"divided by {right / found:.4g}"
             yield _is(lambda r: r * (found / right)), SCALED, f"{{}} is the right one {words}"
-        for letter, size in first.sizes.items() if right and found else ():
+        for letter, size in first.sizes.items() if right and 0 < abs(found) < np.inf else ():
             fixed = right * size / found
             words = f"{{}} was divided by {fixed:.4g}, and not by the number of {SIZES[letter]}"
             yield functools.partial(_is_divided_by, fixed, letter), SCALED, words
@@ -303,3 +304,14 @@ def _swapped_parts(trial: Trial) -> Cause | None:
         if is_moved and fits and (all(alike(*pair) for pair in pairs) or len(every) == 2):
             return Cause(PARTS_SWAPPED, f"Return {', '.join(name for name, *_ in every)}.")
     return None
+
+
+def _reordered_table(trial: Trial) -> Cause | None:
+    """Find a table, which may hold text, whose rows are right but for their order."""
+    right, found = trial.first.example.expected.value, trial.first.outcome.value
+    if not (is_pandas(right) and is_pandas(found) and right.ndim == found.ndim == 2):
+        return None
+    rows = [table.reindex(columns=right.columns).to_numpy().tolist() for table in (right, found)]
+    if rows[0] == rows[1] or Counter(map(tuple, rows[0])) != Counter(map(tuple, rows[1])):
+        return None
+    return Cause(ORDER, "On the example below, your rows are right, but stand in other places.")

@@ -30,7 +30,7 @@ from kmeans_course.checking.diagnosis import Finding, KnownMistake
 from kmeans_course.checking.values import numbers_in
 
 EITHER = sentence("A formula has a wrong sign or operator, or two parts in the wrong order.")
-SOME_INPUTS = sentence("One line of your code works on ordinary inputs, but not on all.")
+SOME_INPUTS = sentence("One line of your code is right for some inputs, but not for all.")
 HALFWAY = sentence("Your code needs more than one small change.")
 # A change may start an endless loop, so its first call gets this long, beside the usual time.
 SPARE_SECONDS = 0.004

@@ -40,7 +40,7 @@ OFF_BY_ONE = sentence("A count, a position or the end of a range is off by one."
 WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that uses it.")
 WRONG_OPERATOR = sweeping(guess("A sign or an operator is not the right one."))
 UPSIDE_DOWN = guess("The two sides of a division, a power or a matrix product are swapped.")
-WRONG_BRACKETS = guess("The operations are done in the wrong order: check the brackets.")
+WRONG_BRACKETS = sweeping(guess("The operations are done in the wrong order: check the brackets."))
 # Each of these changes can make up for a slip of another of these kinds.
 CANCELLING = WRONG_SIGN, WRONG_OPERATOR, UPSIDE_DOWN, WRONG_BRACKETS
 # The likelier and the more telling come first: the first change that mends an answer is reported.
@@ -79,7 +79,8 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         ),
     ],
     sentence("An `axis` is missing, so a call does not work in the direction that you need."): [
-        with_keyword(_REDUCERS, "axis", "0", "1", "-1")
+        with_keyword(_REDUCERS, "axis", "0", "1", "-1"),
+        with_keyword("div|sub|mul", "axis", "0"),
     ],
     guess(
         "Two arrays are combined along the wrong axis. NumPy matches shapes from the right, so one "
@@ -157,6 +158,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=[\w)\]])\s*[-+]\s*1\b(?![.e])|(?<=[^:]:)-1(?=[\],])", ""),
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
             (r"(?<=range\()1(?=,.*,)", "0"),
+            (r"(?<=range\()1, *([\w.()\[\]]+) *\+ *1(?=\))", r"\1"),
             (r"(?<=range\()([a-z]\w*),", r"\1 + 1,"),
             (r"(?<=[\w\[]):([a-z]\w*)(?=[\],])", r":\1 + 1"),
             (r"(?<=[\[ ])1 ?: ?(\w+) ?\+ ?1(?=[\],])", r":\1"),
@@ -273,6 +275,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"[-+]=", "="))
     ],
     sentence("A slice does not take the right part of the data."): [
+        rewriting((r"(?<=[\[ ])-?([a-z]\w*):(?=\])", r"-\1: | :\1")),
         edits.unsliced,
         rewriting((r"(?<=, )(-?\d+:|\d*:-?\d+)(?=\])", ":")),
     ],

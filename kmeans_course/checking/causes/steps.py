@@ -155,7 +155,8 @@ def _in_order(recording: Recording, of_results: bool) -> Iterator[Replacement]:
             may_be_wrong = (
                 _is_swapped(recording, tap, form) if tap in recording.right else tap.is_given
             )
-            taken += [(tap, form)] * (may_be_wrong and not form.spread)
+            if may_be_wrong and not form.spread and _is_tried_twice(recording, tap, form):
+                taken.append((tap, form))
         elif is_like or (form.is_by_turn and form.step.values[recording.first].ndim > 1):
             like.append((tap, form))
         elif _is_plausible(recording, tap, form):
@@ -179,10 +180,14 @@ def _is_plausible(recording: Recording, tap: Tap, form: Form) -> bool:
     is_labels = kinds == "if" and recording.values(tap).size > 1
     is_bound = tap.variable and f"range({tap.variable})" in tap.source.code_only
     is_index = tap.variable and kinds[1] == "f" and f"[{tap.variable}]" in tap.source.code_only
-    # With no likeness to go by, one example is too few.
+    is_other = form.spread or is_labels or is_start or is_bound or is_index
+    return not is_other and _is_tried_twice(recording, tap, form)
+
+
+def _is_tried_twice(recording: Recording, tap: Tap, form: Form) -> bool:
+    """Where the values give no sign of a mistake, one example can be mended by chance."""
     failed = (one for one in recording.streams(tap) if one[0] in recording.answer.trial.failed)
-    is_chance = sum(form.fit(*one) != Fit.NONE for one in failed) < 2
-    return not (form.spread or is_labels or is_start or is_bound or is_index or is_chance)
+    return sum(form.fit(*one) != Fit.NONE for one in failed) > 1
 
 
 def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacement]:

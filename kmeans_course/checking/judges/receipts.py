@@ -11,7 +11,7 @@ def same_lines(case: Case, expected: Any, received: Any) -> None:
     require_columns(expected, received, "The result")
     if len(received) != len(expected):
         raise Complaint(
-            "rows", f"The result should have {len(expected)} rows, not {len(received)}."
+            "rows", f"The number of rows should be {len(expected)}, not {len(received)}."
         )
     for name, column in expected.items():
         for wanted, found in zip(column.tolist(), received[name].tolist(), strict=True):
