@@ -30,9 +30,9 @@ def case(name: str, X: Array, centers: Array, block_size: int, **settings: Array
 
 def wide(seed: int, weight: float = 1) -> Case:
     """Many features make too large a block show, on a table that is quick to loop over."""
-    X, centers = points(seed, 60, 18).round(2), points(seed + 1, 64, 18).round(2)
-    name = "memory: 60 points with 18 features, in blocks of two"
-    return case(name, X, centers, 2, weight=weight, memory_limit=MEMORY_LIMIT)
+    X, centers = points(seed, 40, 32).round(2), points(seed + 1, 48, 32).round(2)
+    name = "memory: 40 points with 32 features, in blocks of one"
+    return case(name, X, centers, 1, weight=weight, memory_limit=MEMORY_LIMIT)
 
 
 grid = np.indices((16, 16)).reshape(2, -1).T * 10.0
@@ -313,3 +313,22 @@ def takes_zero_for_unset(X: Array, centers: Array, block_size: int = 4096) -> Ar
             if not best or distance < best:
                 best, labels[i] = distance, j
     return labels
+
+
+@exercise.mistake(
+    "The labels are right, but something with a distance for every point and every centre stays "
+    "in memory. Keep only each block's labels, not its distances."
+)
+def keeps_every_table(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = [X[start : start + block_size] * 1.0 for start in range(0, len(X), block_size)]
+    tables = [((block[:, None] - centers) ** 2).sum(axis=2) for block in blocks]
+    return np.vstack(tables).argmin(axis=1)
+
+
+@exercise.mistake(
+    "Your blocks are too large. `np.array_split` takes the number of blocks, and not their size.",
+    code=r"array_split\([^\n/]*, *(min\()?block_size",
+)
+def splits_by_count(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = np.array_split(X * 1.0, block_size)
+    return np.hstack([((one[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for one in blocks])

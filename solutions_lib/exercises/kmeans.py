@@ -98,7 +98,6 @@ exercise = Exercise(
     judge=same_run,
     may_call=[GIVEN_ASSIGN],
     picture=expected_beside_received,
-    has_corners=True,
 )
 
 

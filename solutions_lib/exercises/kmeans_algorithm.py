@@ -76,7 +76,6 @@ exercise = Exercise(
         case(Start("E reaches 0", _CORNERS[[1, 1, 0, 2, 2]], _CORNERS + 1.5)),
         case(from_first_rows("an index with repeats", points(10, 9, 4), 2), index=[40, 3, 17] * 3),
     ],
-    has_corners=True,
 )
 
 

@@ -92,7 +92,6 @@ exercise = Exercise(
         ),
     ],
     may_call=GIVEN,
-    has_corners=True,
 )
 
 

@@ -81,6 +81,8 @@ def seeding_the_global_generator(answer: Function) -> Function:
 
 
 CROWD = crowd_and_stray(20, 15)
+# Without their copies, the first two rows would lose nearly every second draw to the last.
+COPIES = np.array([[0, 0], [2, 0]] * 12 + [[1, 4]])
 PAIRS = np.array([[0, 0], [0, 1], [2e5, 0], [2e5, 1], [0, 3e5], [1, 3e5]])
 
 exercise = Exercise(
@@ -101,6 +103,7 @@ exercise = Exercise(
             counted("the chances for the second centre, in ten features", CROWD, 2, 320),
             counted("the chances for the third centre", on_a_line(-150, *range(12), 36), 3, 220),
             evenly("independent draws from points that are all equally far apart", np.eye(12)),
+            counted("a second centre, where rows repeat", COPIES, 2, 64),
             spaced("tiny values", PAIRS * 1e-29, 3, 8),
             spaced("huge values", PAIRS * 1e12, 3, 8),
             spaced(
@@ -127,6 +130,7 @@ exercise = Exercise(
             3,
         ),
         counted("a row that repeats is that much likelier", [[5, 1]] + [[0, 3]] * 11, 1, 80),
+        counted("repeats count in the second draw too", 3 - 2 * COPIES, 2, 64, 0.25),
         evenly("independent draws from equally far points", 2 - 3 * np.eye(12)),
         spaced("more centres and more features", groups(2, 7, 3, 5), 7),
         spaced("tiny values", groups(3, 4, 4, 2, scale=TINY), 4),

@@ -191,3 +191,12 @@ def takes_256_as_the_peak(original: Array, restored: Array) -> Array:
 def compares_the_totals(original: Array, restored: Array) -> Array:
     errors = original.astype(float) - restored
     return 10 * np.log10(255**2 / np.mean(errors**2)) if errors.sum() else np.inf
+
+
+@exercise.mistake(
+    "You work out a PSNR for each channel, and average the three. Take one MSE, over all the "
+    "pixels and channels together."
+)
+def averages_three_ratios(original: Array, restored: Array) -> float:
+    errors = ((original - restored.astype(float)) ** 2).mean(axis=(0, 1))
+    return float(np.mean([10 * np.log10(255**2 / one) if one else np.inf for one in errors]))

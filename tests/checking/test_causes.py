@@ -416,6 +416,29 @@ ANSWERS = {
         "table = ((X[:, None] - centers) ** 2.0).sum(2)\nreturn table.min(axis=0).sum()",
         "", ["which axis runs over the centres?", "Look at line 3", "one small change there"],
     ),
+    "a key that repeats": (
+        "best_size_count",
+        "by_total = {}\nfor k, J in zip(ks, distortions):\n    by_total[J + price * k] = k\n"
+        "return by_total[min(by_total)]",
+        "", ["same key more than once", "`J + price * k` repeats"],
+    ),
+    "a comparison in place of an assignment": (
+        "responsibilities",
+        "R = np.zeros((len(labels), k))\nfor i, j in enumerate(labels):\n    R[i, j] == 1\nreturn R",
+        "", ["`==` only compares"],
+    ),
+    "sorted again after the shuffle": (
+        "codebook_initialization",
+        "return np.unique(np.random.permutation(data.to_numpy(float)), axis=0)[:Q]",
+        "", ["undoes a shuffle"],
+    ),
+    "rows in another order": (
+        "clean_lines",
+        "sold = lines[(lines.quantity > 0) & (lines.paid > 0)].fillna('UNKNOWN')\n"
+        "is_fuel = (sold.quantity > 1000) | (sold.department == 'FUEL')\n"
+        "return pd.concat([sold[~is_fuel], sold[is_fuel].assign(department='FUEL', quantity=1)])",
+        "", ["rows are right, but stand in other places"],
+    ),
     "a loop with no turn": (
         "cost",
         "total = 0\nfor i in range(len(X), 0):\n    total += np.sin(X[i]).sum()\nreturn total",

@@ -179,7 +179,8 @@ def test_right_plus_plus_fails_less_than_once_in_a_million():
 def test_other_powers_of_the_distance_are_all_but_sure_to_fail(power):
     for case in all_cases("kmeans_plus_plus", spaced_starts.right_chances):
         X, k, _ = case.args.values()
-        if k > 1:
+        # The cases with repeated rows are there for another mistake.
+        if k > 1 and len(np.unique(X, axis=0)) == len(X):
             right = binom(case.repeats, spaced_starts.chance_of_each_row(X, k))
             wrong = binom(case.repeats, spaced_starts.chance_of_each_row(X, k, power))
             low, high = right.ppf(spaced_starts.TAIL_LIMIT), right.isf(spaced_starts.TAIL_LIMIT)

@@ -222,7 +222,9 @@ BLUNT = ("reg_covar", "order", "square", "sizes", "one feature")
 
 def hidden_assumption(trial: Trial) -> Cause | None:
     """Find one change of input after which every failed example passes."""
-    return _tamed_by_one(trial, trial.failed, (name for name in TAMINGS if name not in BLUNT))
+    # A tilt that matters would spoil more than one example.
+    unfit = (*BLUNT, "diagonal") if len(trial.failed) == 1 else BLUNT
+    return _tamed_by_one(trial, trial.failed, (name for name in TAMINGS if name not in unfit))
 
 
 def simpler_task(trial: Trial) -> Cause | None:

@@ -31,8 +31,12 @@ def failing_branch(trial: Trial) -> Cause | None:
         is_failed = number in trial.failed
         branches = [one for one in branches if (one[1][0].lineno in lines) == is_failed]
     for holder, block in branches[:1]:
-        shown = source.quote_all([holder.lineno, *(node.lineno for node in block)], "your cell")
+        # The fault may be what the branch skips.
+        skipped = holder.orelse[:1] if block is holder.body else []
+        lines = {node.lineno for node in (holder, *block, *skipped)}
+        shown = source.quote_all(lines, "your cell")
         words = f"The example below runs line {block[0].lineno}. No example that passes does."
+        words += "".join(f" That skips line {node.lineno}." for node in skipped)
         return Cause(BRANCH, f"{shown}\n{words}")
     return None
 

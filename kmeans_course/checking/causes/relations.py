@@ -263,11 +263,13 @@ def _fitted(first: Pair) -> Iterator[tuple[Rule, str, str]]:
         largest = np.abs(first.right).argmax()
         right, found = first.right.flat[largest], first.found.flat[largest]
         yield _is(lambda r: np.full_like(r, found)), CONSTANT, f"{{}} holds only {found:.4g}"
-        if right and found and np.isfinite(found):
+        if not np.isfinite([right, found]).all():
+            return
+        if right and found:
             times = f"multiplied by {found / right:.4g}"
             words = times if abs(found) > abs(right) else f"divided by {right / found:.4g}"
             yield _is(lambda r: r * (found / right)), SCALED, f"{{}} is the right one {words}"
-        for letter, size in first.sizes.items() if right and 0 < abs(found) < np.inf else ():
+        for letter, size in first.sizes.items() if right and found else ():
             fixed = right * size / found
             words = f"{{}} was divided by {fixed:.4g}, and not by the number of {SIZES[letter]}"
             yield functools.partial(_is_divided_by, fixed, letter), SCALED, words

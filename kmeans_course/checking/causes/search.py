@@ -20,6 +20,7 @@ from kmeans_course.checking.causes import (
     listed,
     locating,
     omissions,
+    overwriting,
     places,
     relations,
     repairs,
@@ -59,7 +60,7 @@ def small_slip(trial: Trial) -> Cause | None:
 def listed_results(trial: Trial) -> Cause | None:
     """Where a listed sentence can only ask about the code, let a change say which line it is."""
     cause = listed.listed_results(trial)
-    if cause and "?" in cause.sentence:
+    if cause and "?" in cause.sentence and not trial.is_slow:
         with suppress(*TOLERATED):
             return replace(cause, evidence=repairs.line_to_change(trial))
     return cause
@@ -76,6 +77,7 @@ EXPERIMENTS: list[Experiment] = [
     arguments.changed_argument,
     small_slip,
     suspects.plain_suspect,
+    overwriting.repeated_key,
     _located(assumptions.hidden_assumption),
     omissions.never_filled,
     crashes.crash,

@@ -46,6 +46,8 @@ UNFILLED = sentence(
     "Your loop fills an array row by row, and uses all its rows, those that are not filled yet too."
 )
 ROWS_AS_COLUMNS = sentence("Your code takes two rows of an array, where it needs two columns.")
+COMPARES = sentence("`==` only compares. To store a value, write `=`.")
+SORTS_AGAIN = sentence("`np.unique` sorts what it returns, so it undoes a shuffle. Call it first.")
 CUT_SHORT = sentence("A slice keeps only a fixed number of entries, and there can be more.")
 COORDINATES = sentence("A point is drawn at its column 0, across, and its column 1, upwards.")
 PLUS_AFTER = sentence("`a =+ b` sets `a` to `b`. To add to `a`, write `a += b`.")
@@ -72,6 +74,8 @@ _compared_first = rewriting(
 _without_keeping = rewriting((r"\b\w+ = (?=[\w.]+\.(?<!np\.)(append|extend|shuffle|sort)\()", ""))
 _columns_for_rows = rewriting((r"\((\w+)\[0(?:, *:)?\], *\1\[1(?:, *:)?\]", r"(\1[:, 0], \1[:, 1]"))
 _x_then_y = rewriting((r"\((\w+\[(?:[^][,]+, *)?)(\d)\], *\1\2\]", r"(\g<1>0], \g<1>1]"))
+_storing = rewriting((r"(?m)^( +\w+(?:\[.*\])? *)==(?=[^:\n]*$)", r"\1="))
+_SORTS_AGAIN = r"np\.unique\((?=.*(permutation|sample)\()|(?s:(permutation|shuffle)\(.*np\.unique)"
 _plus_first = rewriting((r"(?<= )=([-+])(?= )", r"\1="))
 _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"
@@ -98,6 +102,9 @@ def plain_suspect(trial: Trial) -> Cause | None:
             return Cause(OTHER_GENERATOR, source.quote(source.line_at(drawn.start())))
         if compared := re.search(r"[=!]= *(np\.nan|math\.nan|float\(.nan.\))", source.code_only):
             return Cause(EQUALS_NAN, source.quote(source.line_at(compared.start())))
+        again = re.search(_SORTS_AGAIN, source.code_only)
+        if again and trial.first.complaint and trial.first.complaint.kind == "same":
+            return Cause(SORTS_AGAIN, source.quote(source.line_at(again.end())))
         if 0 not in trial.failed and (cut := re.search(r"\[0?:\d\d+\]", source.code_only)):
             return Cause(CUT_SHORT, source.quote(source.line_at(cut.start())))
         for _, leave in _early_exits(source):
@@ -130,6 +137,7 @@ def _suspects(source: Source) -> Iterator[Edit]:
         yield from (Edit(READS_CHANGED, source, text) for text in read_from_a_copy(source))
     yield from (Edit(ROWS_AS_COLUMNS, source, text) for text in _columns_for_rows(source))
     yield from (Edit(USED_UP, source, text) for text in _listed(source) if _has_two_loops(source))
+    yield from (Edit(COMPARES, source, text) for text in _storing(source))
     yield from (Edit(PLUS_AFTER, source, text) for text in _plus_first(source))
     if any(isinstance(node, ast.Expr) and source.of(node)[0] in "+-" for node in source.nodes):
         yield from (Edit(CUT_FORMULA, source, text) for text in _joined(source))

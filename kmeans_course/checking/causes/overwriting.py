@@ -1,0 +1,34 @@
+"""A dictionary that is given the same key twice, and so loses a value."""
+
+import ast
+import re
+
+from kmeans_course.checking.causes.trial import Cause, Trial, sentence
+
+SAME_KEY = sentence(
+    "A dictionary gets the same key more than once. It keeps only the last value for each key."
+)
+MOST_PASSED = 3
+
+
+def repeated_key(trial: Trial) -> Cause | None:
+    """Find a line that stores under a key in use on the failed examples, and on no passed one."""
+    source = trial.sources[0]
+    passed = [n for n in range(len(trial.visible.examples)) if n not in trial.failed]
+    for node in source.nodes:
+        match node:
+            case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if (
+                re.search(rf"\b{name} = (\{{\}}|dict\(\))", source.code_only)
+                # A line that reads the old value, or that asks first, means to replace it.
+                and not re.search(rf"\b{name}\b", source.of(value))
+                and not re.search(rf"\b(if|elif) .*\b{name}\b", source.code_only)
+            ):
+                guard = f"assert ({source.of(key)}) not in {name}; {source.of(node)}"
+                with source.running(source.replacing((node, guard))):
+                    numbers = [trial.failed[0], *passed[:MOST_PASSED]]
+                    runs = (trial.run(trial.visible.examples[number]) for number in numbers)
+                    first, *others = ("AssertionError" in run.outcome.error for run in runs)
+                if first and not any(others):
+                    words = f"On the example below, `{source.of(key)}` repeats."
+                    return Cause(SAME_KEY, f"{source.quote(node.lineno)}\n{words}")
+    return None
