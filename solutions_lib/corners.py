@@ -41,7 +41,7 @@ def _arguments(X: Array, centers: Array, labels: Array) -> dict[str, Array]:
     # From three features up, the entries off the diagonal add up to 0.
     tilt = np.outer(np.eye(d)[0], [0, 1, -1, 0, 0][:d])
     return {
-        **dict.fromkeys(("data", "table"), table(X)),
+        **dict.fromkeys(("data", "table"), table(X, index=[3] * len(X))),
         **dict.fromkeys(("centers", "centroids"), centers),
         **dict.fromkeys(("labels", "group_labels"), labels),
         "X": X,

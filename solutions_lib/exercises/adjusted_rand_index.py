@@ -55,6 +55,7 @@ exercise = Exercise(
         case("many points and clusters", np.arange(24) % 12, labels_using_all(5, 24, 3)),
         *twinned(case("a cluster of 256 points", [0] * 256 + [1, 1, 2], [0] * 256 + [0, 1, 1])),
         case("one cluster against every point on its own", [0, 0, 0], [1, 0, 2]),
+        case("every point on its own against one cluster", [1, 0, 2], [0, 0, 0]),
     ],
     cases=[
         case("eight points", [0, 1, 1, 0, 2, 2, 1, 0], [1, 0, 0, 1, 1, 2, 0, 2], 2, secret=False),

@@ -137,7 +137,7 @@ exercise = Exercise(
             weight=7,
             memory_limit=MEMORY_LIMIT,
         ),
-        wide(32, weight=3),
+        wide(40, weight=3),
     ],
     may_call=[GIVEN_FIT],
     has_corners=True,
@@ -316,8 +316,8 @@ def takes_zero_for_unset(X: Array, centers: Array, block_size: int = 4096) -> Ar
 
 
 @exercise.mistake(
-    "The labels are right, but something with a distance for every point and every centre stays "
-    "in memory. Keep only each block's labels, not its distances."
+    "The labels are right, but something with a value for every point and every centre stays in "
+    "memory. Keep only each block's labels. A slice of a table keeps that whole table too."
 )
 def keeps_every_table(X: Array, centers: Array, block_size: int = 4096) -> Array:
     blocks = [X[start : start + block_size] * 1.0 for start in range(0, len(X), block_size)]

@@ -74,6 +74,7 @@ exercise = Exercise(
         example("at first every point goes to centre 1", [[0], [2], [9]], [[30.0], [1]]),
         example("the best run wins narrowly", *NARROW),
         example("the last cluster stays empty", [[0.0, 1], [4, 3]], [[1.0, 0], [5, 2], [90, 9]]),
+        example("the best start comes twice", LINE, [[4], [12.5], [14.5]], BEST, BEST),
     ],
     cases=[
         case("three starts on nine points", points(20, 9, 2, scale=3).round(1), 2, 3, secret=False),
@@ -104,6 +105,12 @@ exercise = Exercise(
         replace(example("the best run wins narrowly", *NARROW, scale=-3), weight=0.25),
         replace(
             example("the last cluster stays empty", [[7], [2], [3]], [[6.0], [1], [-50]]),
+            weight=0.25,
+        ),
+        replace(
+            example(
+                "the best start comes twice", LINE, [[4], [12.5], [14.5]], BEST, BEST, scale=-2
+            ),
             weight=0.25,
         ),
     ],

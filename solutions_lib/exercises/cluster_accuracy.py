@@ -59,6 +59,9 @@ exercise = Exercise(
         typed("six groups whose numbers match", [0, 5, 1, 2, 3, 4], [0, 5, 1, 2, 3, 4]),
         typed("six groups in reverse order", [0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0]),
         typed("a small group matches best", [0, 0, 0, 1, 1, 1, 2], [0, 0, 0, 0, 0, 0, 1]),
+        *twinned(
+            counted("three groups must change places at once", [[2, 3, 0], [0, 2, 3], [3, 0, 2]])
+        ),
     ],
     cases=[
         counted("three groups and three species", [[0, 1, 3], [0, 2, 0], [2, 0, 1]], secret=False),
@@ -76,6 +79,7 @@ exercise = Exercise(
         counted("one species", [[1], [3], [2]], 0.5),
         counted("six groups and six species", np.random.default_rng(1).integers(4, size=(6, 6)), 2),
         counted("a small group matches best", [[0, 2], [5, 0], [4, 1]], 0.25),
+        counted("three groups must change places at once", [[3, 0, 4], [4, 3, 0], [0, 4, 3]], 0.25),
     ],
 )
 

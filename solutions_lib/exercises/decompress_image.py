@@ -45,7 +45,10 @@ exercise = Exercise(
         ),
         Case(
             "a larger picture, and 256 colours",
-            {"palette": colors(1, 256), "indices": 255 - np.arange(132).reshape(11, 12)},
+            {
+                "palette": colors(1, 256),
+                "indices": 255 - np.arange(132, dtype=np.uint8).reshape(11, 12),
+            },
         ),
         confusing([[2, 2, 2], [70, 0, 9], [0, 0, 0], [70, 0, 9]], [[0, 3, 2, 1]]),
         case("three colours, and three rows of three pixels", 3, 3, 3),
@@ -65,6 +68,11 @@ exercise = Exercise(
         Case(
             "a nearly black picture",
             {"palette": np.tri(4, 3, dtype=np.uint8), "indices": np.array([[1], [3]])},
+            0.25,
+        ),
+        Case(
+            "indices that are uint8",
+            {"palette": colors(2, 200), "indices": np.array([[199, 90]], np.uint8)},
             0.25,
         ),
     ],

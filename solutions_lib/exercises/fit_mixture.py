@@ -455,7 +455,7 @@ def never_stops_early(
 
 
 @exercise.mistake(
-    "Your loop always makes `max_iter` iterations, unless the first one stops it. Is the rise "
+    "Your loop goes on after an iteration that raises L / n by less than `tol`. Is the rise "
     "measured from the previous entry of `history`, or always from the first?"
 )
 def compares_with_the_start(

@@ -77,6 +77,7 @@ exercise = Exercise(
                 household=[18, 6, 18, 18, 6],
                 basket=[7, 4, 8, 5, 4],
                 day=[6, 2, 6, 1, 2],
+                hour=[9, 9, 17, 9, 9],
                 quantity=[2, 1, 3, 1, 1],
                 paid=[4.0, 1.5, 9, 3, 1.5],
                 discount=[0.5, 0, 0, 1, 0],
@@ -164,8 +165,8 @@ def counts_lines(lines: Array, today: int) -> Array:
 
 
 @exercise.mistake(
-    "`trips` counts the days with a visit. A household can come twice on one day: count the "
-    "different baskets."
+    "`trips` goes by when a household came, but two trips can be on one day, or even in one "
+    "hour. Count the different baskets."
 )
 def counts_days(lines: Array, today: int) -> Array:
     groups = lines.groupby("household")

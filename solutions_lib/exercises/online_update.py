@@ -47,6 +47,11 @@ exercise = Exercise(
         case("many centres", np.vstack([[-9.5], sample(8, 10, 1), [-9]]), [1] * 11),
         case("a first point, far from its centre", [[3.0], [1e9]], [0]),
         case("every feature counts", [[0.0, 0], [3, 3], [4, 0]], [1, 1]),
+        case(
+            "a centre with no wins shares a coordinate with the winner",
+            [[1.0, 5], [2, 3], [2, -9]],
+            [1, 0],
+        ),
     ],
     cases=[
         case("three centres in the plane", points(1, 4, 2).round(1), [2, 4, 3], secret=False),
@@ -67,6 +72,9 @@ exercise = Exercise(
         case("a first point, far from its centre", [[-5.0, 2], [4e9, -1e9]], [0], weight=0.25),
         case("many features", [[1] * 11, [1] * 10 + [9], [3] * 11], [4, 1], weight=0.25),
         case("every feature counts", [[1.0, 1], [1, -4], [5, 5]], [2, 1], weight=0.25),
+        case(
+            "another centre shares a coordinate", [[4.0, 1], [-8, 2], [5, 2]], [0, 2], weight=0.25
+        ),
     ],
     judge=same_online_state,
     may_call=[GIVEN_ASSIGN],

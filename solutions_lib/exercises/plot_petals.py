@@ -120,7 +120,7 @@ def joins_the_flowers(data: Array, ax: Array) -> None:
 
 @exercise.mistake(
     "The flowers are right, but an axis of `ax` shows no label. Call `ax.set_xlabel(...)` and "
-    "`ax.set_ylabel(...)`, with the text inside the brackets."
+    "`ax.set_ylabel(...)`, with the text inside the brackets, and do not hide the axes."
 )
 def forgets_the_labels(data: Array, ax: Array) -> None:
     ax.scatter(data["Petal_Length"], data["Petal_Width"])

@@ -36,7 +36,7 @@ def slight(name: str, position: float, share: float, distant: float = 1e9) -> Ca
 
 def equal_shares(scale: float) -> Case:
     X, _, centers = coincidences(scale)
-    R = np.array([[5, 5, 0], [2, 3, 5], [2, 2, 6], [4, 4, 2], [0, 10, 0], [1, 8, 1]]) / 10
+    R = np.array([[5, 5, 0], [3, 0, 7], [2, 2, 6], [4, 4, 2], [0, 10, 0], [1, 8, 1]]) / 10
     return Case("equal shares, and equal distances", {"X": X, "R": R, "centers": centers})
 
 

@@ -41,7 +41,7 @@ exercise = Exercise(
         case("a column that begins at its mean, which is 0", [[0.0], [-3], [1], [2]]),
         case("one row", [[3.0, -1]]),
         case("a negative constant, and a column of -2 and 2", [[-0.1, 2], [-0.1, -2], [-0.1, 2]]),
-        case("a column whose standard deviation is 1", [[3.0, 0], [5, 8]]),
+        case("a column whose standard deviation is 1", [[3.0, 8], [5, 0]]),
     ],
     cases=[
         case("five rows", points(1, 5, 2).round(1), secret=False),
@@ -57,7 +57,7 @@ exercise = Exercise(
         case(
             "a negative constant, and a column of signs", np.c_[[-0.7] * 7, [1, -1, 1, 1, -1, 1, 1]]
         ),
-        case("a column whose standard deviation is 1", [[6, 1], [4, 2], [4, 9], [6, 3]]),
+        case("a column whose standard deviation is 1", [[6, 9], [4, 3], [4, 2], [6, 1]]),
     ],
     has_corners=True,
 )

@@ -66,6 +66,8 @@ def receipts(lines: Array) -> Steps:
     is_sale = ((lines["quantity"] > 0) & (lines["paid"] > 0)).to_numpy()
     is_fuel = ((lines["quantity"] > 1000) | (lines["department"] == "FUEL")).to_numpy(bool)
     yield "whether a line is a sale", is_sale
+    is_large = (lines["quantity"] > 1000).to_numpy()
+    yield "whether a quantity is too large to be a count", is_large, is_large[is_sale]
     yield "whether a line is fuel", is_fuel, is_fuel[is_sale]
     yield "the cleaned quantities", np.where(is_fuel, 1, lines["quantity"])[is_sale]
 

@@ -439,6 +439,15 @@ ANSWERS = {
         "return pd.concat([sold[~is_fuel], sold[is_fuel].assign(department='FUEL', quantity=1)])",
         "", ["rows are right, but stand in other places"],
     ),
+    "a right helper whose change would cancel the mistake": (
+        "adjusted_rand_index",
+        "A, B, T = pairs(labels_a), pairs(labels_b), pairs(zip(labels_a, labels_b))\n"
+        "P = len(labels_a) * (len(labels_a) - 1)\nroom = (A + B) / 2 - A * B / P\n"
+        "return (T - A * B / P) / room if room else 1",
+        "from collections import Counter\ndef pairs(items):\n"
+        "    return sum(m * (m - 1) // 2 for m in Counter(items).values())",
+        ["(len(labels_a) - 1) / 2"],
+    ),
     "a loop with no turn": (
         "cost",
         "total = 0\nfor i in range(len(X), 0):\n    total += np.sin(X[i]).sum()\nreturn total",

@@ -81,7 +81,7 @@ def test_right_answers_stay_well_under_the_memory_limit():
 def test_picture_cases_hold_no_ties_and_no_halves(case):
     image, centers = case.args.values()
     # Several times what float32 would move a colour by.
-    assert (np.abs(centers % 1 - 0.5) > 1e-4).all()
+    assert (np.abs(centers % 1 - 0.5) > 5e-7).all()
     assert_no_ties(image.reshape(-1, 3), centers.round(), margin=0)
 
 

@@ -41,6 +41,8 @@ def wrong_step(trial: Trial) -> Cause | None:
     """Name the first step that is wrong."""
     if not ((fault := first_fault(trial)) and fault.step and _says_where(trial, fault)):
         return None
+    if fault.is_stand_in and len(trial.failed) == 1:
+        return None
     right = _right_before(trial, fault)
     used = (
         step

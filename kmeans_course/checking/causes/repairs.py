@@ -111,7 +111,8 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
             return simpler, search.result
         # A move is in doubt if there was no time to try the deletions.
         is_sure = trial.has_time or sorted(edit.text.split()) != sorted(edit.source.text.split())
-        if edit.sentence not in GUESSES or (is_sure and _is_at_fault(trial, edit)):
+        is_trusted = edit.sentence not in (*GUESSES, EXTRA_STEP)
+        if is_trusted or (is_sure and _is_at_fault(trial, edit)):
             return edit, result
         if is_sure and edit.sentence != WRONG_VARIABLE and result == ALL_PASS:
             elsewhere = elsewhere or (edit, result)
@@ -304,6 +305,10 @@ def _narrowed(trial: Trial, edits: Iterator[Edit]) -> Iterator[Edit]:
 def _is_at_fault(trial: Trial, edit: Edit, depth: int = 99) -> bool:
     """Whether a change leaves alone the lines that are known to be right, or not to matter."""
     source, lines = lines_at_fault(trial, depth) or (None, set())
+    if source is trial.sources[0] and edit.source is not source:
+        # A helper has no part in lines that call none.
+        code = "".join(source.lines[line - 1] for line in lines)
+        return any(helper.function.__name__ in code for helper in trial.sources[1:])
     return edit.source is not source or not lines.isdisjoint(edit.lines)
 
 

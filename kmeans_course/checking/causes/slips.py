@@ -56,6 +56,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("A short float type keeps too few digits. Use ordinary floats."): [
         rewriting((r"\bfloat(16|32)\b", "float64"))
     ],
+    sentence("The number of pairs among m things is m (m - 1) / 2. One count is not halved."): [
+        rewriting((r"(?m)([\w()]+) \* \(\1 - 1\)(?=\)? *$| for )", r"\g<0> / 2"))
+    ],
     sentence("`[row] * n` holds the same list n times, so a change to one is a change to all."): [
         rewriting(
             (
@@ -212,7 +215,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ): [
         edits.on_all_axes,
     ],
-    sentence("Values are stored in a type that cannot hold them exactly."): [
+    sentence("Values are stored in a type that does not suit them."): [
         rewriting(
             (r"\bnp\.u?int(8|16)\b", "np.uint8 | int"),
             (r"(dtype\s*=\s*|astype\()[\w.'\"]+", r"\1float | \1int"),

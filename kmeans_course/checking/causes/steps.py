@@ -121,6 +121,7 @@ def _pairs(recording: Recording) -> Iterator[list[Replacement]]:
         and tap not in recording.right
         and not form.step.values[recording.first].ndim
         and recording.values(tap).dtype != bool
+        and _is_tried_twice(recording, tap, form)
     ]
     # The terms of a sum pass in each other's places too, so the nearest values come first.
     single.sort(key=lambda one: _distance(recording, *one))
@@ -136,6 +137,8 @@ def _distance(recording: Recording, tap: Tap, form: Form) -> float:
     pair = form.beside(*recording.streams(tap)[0])
     if not pair or pair[0].shape != pair[1].shape:
         return 1
+    if pair[0].dtype == bool:
+        return float((pair[0] != pair[1]).mean())
     # The right values in another order are still nearest to their own step.
     right, own = (np.sort(side.astype(float), axis=None) for side in pair)
     return float(np.nan_to_num(abs(own - right) / (abs(own) + abs(right))).mean())

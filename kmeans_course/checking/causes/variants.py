@@ -79,7 +79,9 @@ def _centers(args: Args) -> str:
 
 
 def _as_floats(kind: str, args: Args) -> Args:
-    return _each(args, MEASUREMENTS, lambda a: a.astype(float) if a.dtype.kind == kind else a)
+    # A table of floats and integers reads as floats, and would be changed whatever `kind` is.
+    names = [n for n in named(args, MEASUREMENTS) if kind == "i" or not is_pandas(args[n])]
+    return _each(args, names, lambda a: a.astype(float) if a.dtype.kind == kind else a)
 
 
 floats_for_uint8 = functools.partial(_as_floats, "u")
