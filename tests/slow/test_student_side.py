@@ -17,6 +17,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.error import URLError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -90,6 +91,12 @@ class Lab:
         with build_opener(ProxyHandler({})).open(request, timeout=TIMEOUT) as response:
             return response.read()
 
+    def answers(self) -> bool:
+        try:
+            return bool(self.request("GET", "api"))
+        except URLError:
+            return False
+
     def notebook(self, path: str) -> dict[str, Any]:
         return json.loads(self.request("GET", f"api/contents/{path}"))["content"]
 
@@ -143,6 +150,10 @@ def started(folder: Path, command: list[str], home: Path) -> Iterator[Lab]:
             time.sleep(0.1)
         (details,) = home.glob("runtime/jpserver-*.json")
         lab = Lab(json.loads(details.read_bytes())["url"], token)
+        # It writes both before it listens.
+        while not lab.answers():
+            assert server.poll() is None and time.monotonic() < deadline, "JupyterLab did not start"
+            time.sleep(0.1)
         yield lab
         lab.request("POST", "api/shutdown")
         server.wait(TIMEOUT)
