@@ -62,9 +62,7 @@ exercise = Exercise(
             [PURE],
             [[99.8] * 3, [100.1] * 3, *PURE[:4]],
         ),
-        case(
-            "centres that are close to half-way", [[[9, 9, 9]]], [[1.4996, 100.500001, 101.499999]]
-        ),
+        case("centres that are close to half-way", [[[9, 9, 9]]], [[1.4996, 2.5004, 101.4996]]),
         case("a nearly black palette", [[[0, 1, 0], [3, 1, 2]]], [[0.2, 0.9, 0], [1, 0.7, 0.8]]),
         case("three rows of pixels", colors(21, 3, 2), fractional(22, 3)),
     ],
@@ -92,7 +90,7 @@ exercise = Exercise(
         case(
             "centres that are close to half-way",
             colors(20, 1, 2),
-            [[7.4996, 130.500001, 201.499999]],
+            [[7.4996, 30.5004, 200.5004]],
             weight=0.25,
         ),
         case(

@@ -54,4 +54,4 @@ def test_a_cap_on_the_iris_loop_is_named(cap):
 def test_a_right_run_that_is_miscounted_keeps_a_fair_share(name, slip):
     exercise = catalogue.find(name)
     (answer,) = (answer for answer in exercise.mistakes.values() if answer.__name__ == slip)
-    assert 0.35 < find_loss(exercise, answer, {}).credit < 0.7
+    assert 0.4 < find_loss(exercise, answer, {}).credit < 0.7

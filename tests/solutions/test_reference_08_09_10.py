@@ -71,8 +71,9 @@ def test_right_answers_stay_well_under_the_memory_limit():
     limited = [case for case in exercise.examples + exercise.cases if case.memory_limit]
     assert len(limited) == 4
     for case in limited:
-        size, k = case.args["X"].size, len(case.args["centers"])
-        assert size * k * np.dtype(float).itemsize > case.memory_limit
+        (n, d), k = case.args["X"].shape, len(case.args["centers"])
+        # With many features it is the differences that must not fit, and otherwise the table.
+        assert n * k * (d if d > 2 else 1) * np.dtype(float).itemsize > case.memory_limit
         for answer in exercise.right_answers:
             assert 0 < observe(answer, case).peak_memory < 0.75 * case.memory_limit
 
@@ -81,7 +82,7 @@ def test_right_answers_stay_well_under_the_memory_limit():
 def test_picture_cases_hold_no_ties_and_no_halves(case):
     image, centers = case.args.values()
     # Several times what float32 would move a colour by.
-    assert (np.abs(centers % 1 - 0.5) > 5e-7).all()
+    assert (np.abs(centers % 1 - 0.5) > 1e-4).all()
     assert_no_ties(image.reshape(-1, 3), centers.round(), margin=0)
 
 
