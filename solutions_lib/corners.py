@@ -51,6 +51,5 @@ def _arguments(X: Array, centers: Array, labels: Array) -> dict[str, Array]:
         "covariances": np.array([(20 + 9 * j) * np.eye(d) + tilt + tilt.T for j in range(k)]),
         "beta": 0.05,
         "block_size": 2,
-        "max_iter": 100,
         "n_passes": 2,
     }

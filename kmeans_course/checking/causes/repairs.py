@@ -68,6 +68,11 @@ def line_to_change(trial: Trial) -> str:
     return f"{where}\nWith one small change there, {result}."
 
 
+def _is_trusted(edit: Edit) -> bool:
+    """Whether it is of a kind that seldom mends an answer by accident."""
+    return edit.sentence not in (*GUESSES, EXTRA_STEP)
+
+
 def _is_in_doubt(trial: Trial, edit: Edit) -> bool:
     """Whether a sweeping change has only a few special examples to speak for it."""
     is_special = 0 not in trial.failed and 2 * len(trial.failed) < len(trial.visible.examples)
@@ -98,7 +103,7 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
     search, elsewhere = _slip_search(trial), None
     while edit := search.first_that_mends(edits):
         result = search.result
-        if edit.sentence not in (*GUESSES, EXTRA_STEP) and not _is_in_doubt(trial, edit):
+        if _is_trusted(edit) and not _is_in_doubt(trial, edit):
             return edit, result
         # A change can also mend an answer by putting a wrong line out of action.
         texts = itertools.chain(deleted(edit.source), one_branch(edit.source))
@@ -111,8 +116,7 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
             return simpler, search.result
         # A move is in doubt if there was no time to try the deletions.
         is_sure = trial.has_time or sorted(edit.text.split()) != sorted(edit.source.text.split())
-        is_trusted = edit.sentence not in (*GUESSES, EXTRA_STEP)
-        if is_trusted or (is_sure and _is_at_fault(trial, edit)):
+        if _is_trusted(edit) or (is_sure and _is_at_fault(trial, edit)):
             return edit, result
         if is_sure and edit.sentence != WRONG_VARIABLE and result == ALL_PASS:
             elsewhere = elsewhere or (edit, result)
@@ -210,7 +214,7 @@ class _Search:
                 return edit
             is_common = edit.sentence in COMMON_SLIPS
             # Putting a wrong step out of action gives the mistake of forgetting it.
-            is_trusted = edit.sentence not in (*GUESSES, EXTRA_STEP)
+            is_trusted = _is_trusted(edit)
             listed = self._newly_listed(finding) if is_common or is_trusted else []
             if mended or (is_common and listed):
                 self.leads.append((edit, mended))

@@ -27,11 +27,13 @@ def other_variables(trial: Trial, sources: list[Source]) -> tuple[Iterator[Edit]
     """
     sorts: dict[str, Any] = {}
     raising: set[int] = set()
+    # An endless answer has no finding, and asking for one would wait for its loop again.
+    error = [] if trial.is_endless else trial.first.outcome.error
 
     def note(frame: FrameType, event: str, value: Any) -> None:
         if event != "line" and any(s.holds(frame, frame.f_lineno) for s in trial.sources):
             sorts.update({name: _sort(value) for name, value in frame.f_locals.items()})
-            if event == "exception" and value[0].__name__ in trial.first.outcome.error:
+            if event == "exception" and value[0].__name__ in error:
                 raising.add(frame.f_lineno)
 
     trial.run(trial.visible.examples[trial.failed[0]], note, 0.02)
