@@ -4,7 +4,6 @@ import json
 import multiprocessing
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -131,8 +130,6 @@ def for_stock(folder: Path) -> Path:
 
 
 if __name__ == "__main__":
-    # `check` stops an endless loop as Ctrl-C does, which a job in the background ignores.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Loaded once, for every forked process.
     import matplotlib.pyplot  # noqa: F401
     import sklearn.cluster  # noqa: F401

@@ -11,7 +11,6 @@ experiment that explained them, and give the CPU time of `check`. Run `kmeans-co
 import argparse
 import random
 import re
-import signal
 import statistics
 import time
 from collections import Counter
@@ -55,8 +54,6 @@ def main() -> None:
     parser.add_argument("--mutants", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    # `check` stops an endless loop as Ctrl-C does, which a job in the background ignores.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     names = options.exercises
     answers = written(options.answers, names) if options.answers else drawn(names, options.seed)
     for name in names:

@@ -1,6 +1,7 @@
 """Interrupting an endless loop as Jupyter's stop button would, which works on every system."""
 
 import _thread
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -20,6 +21,13 @@ def time_limit(seconds: float) -> Iterator[None]:
                 expired.set()
                 _thread.interrupt_main()
 
+    def stop(*_: object) -> None:
+        if expired.is_set():
+            raise KeyboardInterrupt
+
+    # A job in the background ignores Ctrl-C, and would ignore the limit with it.
+    if is_ignored := signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, stop)
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
@@ -29,3 +37,5 @@ def time_limit(seconds: float) -> Iterator[None]:
         raise
     finally:
         finished.set()
+        if is_ignored:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)

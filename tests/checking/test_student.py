@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 from collections import Counter
@@ -105,6 +106,19 @@ def test_an_endless_loop_is_stopped(run, monkeypatch):
     )
     assert "a loop that never ends" in said
     assert sys.getprofile() is None
+
+
+def test_the_time_limit_holds_where_ctrl_c_is_ignored_and_leaves_it_ignored():
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with pytest.raises(TimeoutError), time_limit(0.05):
+            signal.raise_signal(signal.SIGINT)
+            until = time.monotonic() + 10
+            while time.monotonic() < until:
+                pass
+        assert signal.getsignal(signal.SIGINT) is signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def test_check_waits_for_an_earlier_answer_only_if_it_is_called(run):

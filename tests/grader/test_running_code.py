@@ -75,7 +75,7 @@ HARMLESS = {
     "scratch cell asks": ("input()", ""),
     "long line": ("print('x' * 20_000_000)", "cut at the limit of 20 kB"),
     "many figures": (
-        "import matplotlib.pyplot as plt\nfor _ in range(200):\n"
+        "import matplotlib.pyplot as plt\nfor _ in range(45):\n"
         "    plt.figure(figsize=(1, 1)).add_axes((0, 0, 1, 1)).axis('off'); plt.show()",
         "limit of 40",
     ),
