@@ -80,6 +80,8 @@ def describe_axes(ax: Any) -> dict[str, Any]:
     sizes       (m,) widths in points
     colors      (m, 3) RGB of the face, or of the edge where the face does not show
     outlines    (m, 3) RGB of the edge, or of the face where the edge does not show
+    contrasts   (m,) how much the face or the edge changes the background, from 0 to 1
+    opacities   (m,) of the face, from 0 to 1
     unseen      (u, 2) positions of marks that are transparent, sizeless or outside the limits
     segments    (s, 2, 2) the two ends of each visible piece of line
     xlabel, ylabel
@@ -99,7 +101,7 @@ def describe_axes(ax: Any) -> dict[str, Any]:
     seen = marks.pop("seen")
     pieces = [piece for artist in artists if shown[artist] for piece in _segments_of(ax, artist)]
     return {
-        **{key: marks[key][seen] for key in ("positions", "sizes", "colors", "outlines")},
+        **{key: values[seen] for key, values in marks.items()},
         **{key: marks[key][seen].tolist() for key in ("kinds", "shapes")},
         "unseen": marks["positions"][~seen],
         "segments": np.concatenate([np.empty((0, 2, 2)), *pieces]),
@@ -117,7 +119,8 @@ def _one_by_one(ax: Any, marks: _Marks, shown: bool) -> dict[str, np.ndarray]:
     count = len(marks.positions)
     sizes = np.resize(np.asarray(marks.sizes, float), count)
     faces, edges = (np.resize(colors, (count, 4)) for colors in (marks.faces, marks.edges))
-    filled, edged = _shows(ax, faces), _shows(ax, edges)
+    contrasts = np.array([_contrast(ax, faces), _contrast(ax, edges)])
+    filled, edged = contrasts >= FAINTEST
     across = (ax.transScale + ax.transLimits).transform(marks.positions)
     inside = (np.abs(across - 0.5) <= 0.5 + 1e-6).all(axis=1)
     return {
@@ -127,13 +130,15 @@ def _one_by_one(ax: Any, marks: _Marks, shown: bool) -> dict[str, np.ndarray]:
         "sizes": sizes,
         "colors": np.where(filled[:, None], faces, edges)[:, :3],
         "outlines": np.where(edged[:, None], edges, faces)[:, :3],
+        "contrasts": contrasts.max(axis=0),
+        "opacities": faces[:, 3],
         "seen": shown & inside & (sizes > 0) & (filled | edged),
     }
 
 
-def _shows(ax: Any, colors: Any) -> np.ndarray:
+def _contrast(ax: Any, colors: Any) -> np.ndarray:
     colors = np.reshape(colors, (-1, 4))
-    return np.abs(colors[:, :3] - ax.get_facecolor()[:3]).max(axis=1) * colors[:, 3] >= FAINTEST
+    return np.abs(colors[:, :3] - ax.get_facecolor()[:3]).max(axis=1) * colors[:, 3]
 
 
 def _in_data(ax: Any, transform: Any, positions: Any) -> np.ndarray:
@@ -272,7 +277,7 @@ def _segments_of(ax: Any, artist: Any) -> Iterator[np.ndarray]:
     else:
         return
     colors = to_rgba_array(artist.get_color(), artist.get_alpha())
-    if np.any(artist.get_linewidth()) and _shows(ax, colors).any():
+    if np.any(artist.get_linewidth()) and (_contrast(ax, colors) >= FAINTEST).any():
         for run in runs:
             ends = _in_data(ax, artist.get_transform(), run)
             pieces = np.stack([ends[:-1], ends[1:]], axis=1)

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import RNG, Case
-from kmeans_course.checking.judges.clouds import gaussian_clouds, new_clouds_each_time
+from kmeans_course.checking.judges.clouds import exactly_centred, gaussian_clouds, new_clouds_each_time
 from solutions_lib.catalogue import Exercise
 from solutions_lib.inputs import Array, points, sample, whole_points
 
@@ -19,6 +21,10 @@ def case(name: str, centers: Array, size: int, weight: float = 1, secret: bool =
 
 def twice(name: str, centers: Array, size: int) -> Case:
     return Case(name, case(name, centers, size).args, 2, judge=new_clouds_each_time, repeats=2)
+
+
+def unrounded(centers: Array) -> Case:
+    return replace(case("centres with many decimals", centers, 3, 0.25), judge=exactly_centred)
 
 
 exercise = Exercise(
@@ -40,6 +46,7 @@ exercise = Exercise(
         # Without the small centre, right points would have so few decimals as to look rounded.
         case("a small centre and a huge one", [[0.5, -2], [1e8 + 4, 3]], 50),
         case("as many points as centres, and one feature", [[0.0], [40], [90]], 3),
+        unrounded(points(8, 2, 2)),
     ],
     cases=[
         case("three points round each of two centres", [[1.0, 7], [6, 2]], 3, secret=False),
@@ -51,6 +58,7 @@ exercise = Exercise(
         twice("one point each, and new points from a new generator", points(6, 4, 2), 1),
         case("a huge centre and a small one", [[1, -1e8 - 12], [-3, 2.5]], 50, 0.25),
         case("as many points as centres and features", 30 * points(7, 3, 3), 3, 0.25),
+        unrounded(points(9, 2, 2)),
     ],
     judge=gaussian_clouds,
 )

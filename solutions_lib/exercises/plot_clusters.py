@@ -132,7 +132,7 @@ def with_a_collection_of_discs(X: Array, labels: Array, centers: Array, ax: Any)
     from matplotlib.patches import Circle
 
     ax.scatter(*X.T[:2], c=labels, cmap="tab10")
-    radius = np.ptp(X[:, 0]) / 30
+    radius = np.ptp(X[:, :2], axis=0).max() / 30
     ax.add_collection(PatchCollection([Circle(c[:2], radius) for c in centers], color="black"))
 
 

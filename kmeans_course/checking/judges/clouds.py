@@ -56,6 +56,23 @@ def new_clouds_each_time(case: Case, expected: None, received: list[Any]) -> Non
         raise Complaint("constant", "Generators with different seeds gave the same points.")
 
 
+@by_properties
+@naming_parts("X", "labels")
+def exactly_centred(case: Case, expected: None, received: Any) -> None:
+    """Where the noise is the generator's first Gaussian draws, it hides no shift of a centre."""
+    gaussian_clouds(case, expected, received)
+    centers, size, _ = case.args.values()
+    noise = _clouds(received, len(centers), size, centers.shape[1]) - centers[:, None]
+    draws = np.random.default_rng(case.seed).standard_normal(noise.size)
+    # Other noise is this near to twelve draws less than once in 10**15.
+    if 1e-9 < (shift := np.abs(np.sort(noise, axis=None) - np.sort(draws)).max()) < 0.01:
+        raise Complaint(
+            "shifted",
+            f"The points are up to {shift:.1g} away from their centres plus the noise that `rng` "
+            "drew. Round neither the centres nor the points.",
+        )
+
+
 def _clouds(received: Any, k: int, size: int, d: int) -> np.ndarray:
     """The points as a (k, size, d) array, grouped by label."""
     X, labels = as_parts(received, 2)

@@ -10,13 +10,19 @@ from kmeans_course.checking.cases import Case, Complaint, by_properties
 # Colours are compared by their largest difference in red, green or blue, each from 0 to 1.
 SAME_COLOR = 0.005
 NARROWEST_PALETTE = 0.1
+# The boldest point needs this contrast. A usual colour has it down to an `alpha` of 0.1.
+LEAST_CONTRAST = 0.06
+# In points: over half the width of the axes.
+WIDEST_MARK = 200
+# On narrower data, a disc of a fixed and sensible radius can be that wide.
+ORDINARY_SPAN = 8
 
 Axes = dict[str, Any]
 
 
 @by_properties
 def points_in_place(case: Case, expected: None, axes: Axes) -> None:
-    _point_marks(case, axes)
+    _require_legible(case, axes)
     X, _, centers, _ = case.args.values()
     if _joins_points(case, axes):
         raise Complaint("joined", "Lines join the points to one another.")
@@ -33,7 +39,9 @@ def one_color_each(case: Case, expected: None, axes: Axes) -> None:
     marks = _point_marks(case, axes)
     labels = case.args["labels"]
     complaint = _color_complaint(axes["colors"][marks], labels)
-    if complaint and _color_complaint(axes["outlines"][marks], labels):
+    # Outlines can tell the clusters apart, if the faces do not speak against them.
+    is_plain = np.ptp(axes["colors"][marks], axis=0).max() <= SAME_COLOR
+    if complaint and (not is_plain or _color_complaint(axes["outlines"][marks], labels)):
         raise complaint
 
 
@@ -55,6 +63,16 @@ def centers_stand_out(case: Case, expected: None, axes: Axes) -> None:
 def clusters_drawn(case: Case, expected: None, axes: Axes) -> None:
     for judge in (one_color_each, centers_stand_out, points_in_place):
         judge(case, expected, axes)
+
+
+def _require_legible(case: Case, axes: Axes) -> None:
+    """Require that the points are neither all faint nor under a huge mark."""
+    marks = _point_marks(case, axes)
+    if axes["contrasts"][marks].max() < LEAST_CONTRAST:
+        raise Complaint("faint", "The points are too faint to read. Raise `alpha`, or darken them.")
+    is_lid = (axes["sizes"] > WIDEST_MARK) & (axes["opacities"] == 1)
+    if is_lid[marks.max() :].any() and np.ptp(case.args["X"][:, :2], axis=0).max() >= ORDINARY_SPAN:
+        raise Complaint("covered", "A solid mark is over half as wide as the plot, and hides it.")
 
 
 def _meets(case: Case, first: np.ndarray, second: np.ndarray) -> np.ndarray:
