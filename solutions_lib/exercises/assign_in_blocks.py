@@ -35,6 +35,13 @@ def wide(seed: int, weight: float = 1) -> Case:
     return case(name, X, centers, 1, weight=weight, memory_limit=MEMORY_LIMIT)
 
 
+def tall(seed: int, weight: float = 1) -> Case:
+    """Far more points than centres show a number of blocks that does not grow with n."""
+    X, centers = points(seed, 900, 1, 100).round(2), np.linspace(-310, 310, 63)[:, None] + 0.005
+    name = "memory: 900 points and 63 centres, in blocks of 64"
+    return case(name, X, centers, 64, weight=weight, memory_limit=MEMORY_LIMIT, seconds=15)
+
+
 grid = np.indices((16, 16)).reshape(2, -1).T * 10.0
 
 exercise = Exercise(
@@ -95,7 +102,7 @@ exercise = Exercise(
             12,
             memory_limit=MEMORY_LIMIT,
         ),
-        *twinned(wide(30)),
+        *twinned(wide(30), tall(50)),
     ],
     cases=[
         case(
@@ -138,6 +145,7 @@ exercise = Exercise(
             memory_limit=MEMORY_LIMIT,
         ),
         wide(40, weight=3),
+        tall(51, weight=0.25),
     ],
     may_call=[GIVEN_FIT],
     has_corners=True,
