@@ -69,7 +69,7 @@ def test_block_cases_hold_no_ties_unless_either_side_is_accepted(case):
 def test_right_answers_stay_well_under_the_memory_limit():
     exercise = catalogue.find("assign_in_blocks")
     limited = [case for case in exercise.examples + exercise.cases if case.memory_limit]
-    assert len(limited) == 4
+    assert len(limited) == 6
     for case in limited:
         (n, d), k = case.args["X"].shape, len(case.args["centers"])
         # With many features it is the differences that must not fit, and otherwise the table.
