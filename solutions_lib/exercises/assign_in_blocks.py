@@ -248,7 +248,7 @@ def drops_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Ar
 
 
 @exercise.mistake(
-    "The rows after the last full block were never visited, and still have the label 0. "
+    "The rows after the last full block all have the label 0, as if they were never visited. "
     "When `block_size` does not divide n, a shorter block is left at the end."
 )
 def skips_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Array:
@@ -260,8 +260,8 @@ def skips_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Ar
 
 
 @exercise.mistake(
-    "Only the last block's labels came back. Each turn of the loop replaces those of the turn "
-    "before: collect them all."
+    "Only the last block's labels came back. Does each turn of the loop replace those of the turn "
+    "before? Collect them all."
 )
 def keeps_the_last_block(X: Array, centers: Array, block_size: int = 4096) -> Array:
     for start in range(0, len(X), block_size):
@@ -324,8 +324,8 @@ def takes_zero_for_unset(X: Array, centers: Array, block_size: int = 4096) -> Ar
 
 
 @exercise.mistake(
-    "The labels are right, but something with a value for every point and every centre stays in "
-    "memory. Keep only each block's labels. A slice of a table keeps that whole table too."
+    "The labels are right, but you use as much memory as a value for every point and every centre "
+    "takes. Keep only each block's labels. A slice of a table keeps that whole table too."
 )
 def keeps_every_table(X: Array, centers: Array, block_size: int = 4096) -> Array:
     blocks = [X[start : start + block_size] * 1.0 for start in range(0, len(X), block_size)]

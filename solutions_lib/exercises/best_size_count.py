@@ -102,7 +102,7 @@ def returns_the_position(ks: Array, distortions: Array, price: float) -> Array:
 
 
 @exercise.mistake(
-    "You added 1 to the best position, which gives k only when `ks` is 1, 2, 3 and so on. "
+    "This is the best position counted from 1, which is k only when `ks` is 1, 2, 3 and so on. "
     "Look the position up in `ks`."
 )
 def adds_one_to_the_position(ks: Array, distortions: Array, price: float) -> Array:

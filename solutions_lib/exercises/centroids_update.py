@@ -65,8 +65,8 @@ def with_responsibilities(data: Array, centroids: Array, group_labels: Array) ->
 
 
 @exercise.mistake(
-    "The mean of an empty group is NaN, and no observation would ever join it again. "
-    "An empty group keeps its centroid."
+    "An empty group's centroid became NaN, as the mean of no rows does, and no observation would "
+    "ever join it again. An empty group keeps its centroid."
 )
 def empty_becomes_nan(data: Array, centroids: Array, group_labels: Array) -> Array:
     return np.array([data[group_labels == j].mean() for j in range(len(centroids))])

@@ -279,8 +279,8 @@ def includes_the_threshold(lines: Array) -> Array:
 
 
 @exercise.mistake(
-    "A fuel line with no quantity became a sale, because its quantity was set to 1. Remove the "
-    "lines that are no sale first."
+    "A fuel line with no quantity became a sale, with the quantity 1. Remove the lines that are "
+    "no sale first."
 )
 def removes_lines_last(lines: Array) -> Array:
     table = lines.fillna("UNKNOWN")

@@ -101,7 +101,7 @@ def with_add_at(X: Array, labels: Array, k: int) -> Array:
 
 
 @exercise.mistake(
-    "Your result has one number per cluster. `mean()` averaged everything: "
+    "Your result has one number per cluster, as when `mean()` averages everything: "
     "which axis runs over the points?"
 )
 def averages_everything(X: Array, labels: Array, k: int) -> Array:
@@ -141,8 +141,8 @@ def in_order_of_appearance(X: Array, labels: Array, k: int) -> Array:
 
 
 @exercise.mistake(
-    "All the coordinates of each mean are equal. `mean()` averaged everything into one number: "
-    "which axis runs over the points?"
+    "All the coordinates of each mean are equal, as when `mean()` averages everything into one "
+    "number: which axis runs over the points?"
 )
 def fills_rows_with_one_number(X: Array, labels: Array, k: int) -> Array:
     means = np.zeros((k, X.shape[1]))

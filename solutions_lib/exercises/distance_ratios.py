@@ -148,8 +148,8 @@ def adds_absolute_differences(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "A small number added to the divisor spoils data whose distances are small. It is not needed: "
-    "the farthest point is never at distance 0."
+    "Your ratios are too small on tiny values, as they are when a small number is added to the "
+    "divisor. None is needed: the farthest point is never at distance 0."
 )
 def pads_the_divisor(X: Array) -> Array:
     distances = np.sort(np.linalg.norm(X[:, None] - X, axis=2), axis=1)

@@ -336,8 +336,8 @@ def leaves_out_the_last(
 
 
 @exercise.mistake(
-    "Your loop stops after one iteration, because it measures the log-likelihood of the old "
-    "mixture again. Measure it after the M step, with the new weights, centres and covariances."
+    "Your loop stops after one iteration, with the old mixture's log-likelihood in `history` "
+    "twice. Measure it after the M step, with the new weights, centres and covariances."
 )
 def measures_before_the_m_step(
     X: Array,
