@@ -5,8 +5,8 @@ IN_FLOAT32 = (
     "from the origin, and the square of a tiny value is 0 in it. Use `float`, which is float64."
 )
 ZERO_AS_UNSET = (
-    "When the smallest value so far is exactly 0, a larger one replaces it. `if not best` is true "
-    "for 0 as well as for None: test `best is None`, or start from `np.inf`."
+    "A smallest value of exactly 0 loses to a larger one, as it does with `if not best`. That is "
+    "true for 0 as well as for None: test `best is None`, or start from `np.inf`."
 )
 
 # Patterns for a mistake's `code`.

@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 
 from kmeans_course.checking.cases import RNG, Case
-from kmeans_course.checking.judges.clouds import exactly_centred, gaussian_clouds, new_clouds_each_time
+from kmeans_course.checking.judges.clouds import (
+    exactly_centred,
+    gaussian_clouds,
+    new_clouds_each_time,
+)
 from solutions_lib.catalogue import Exercise
 from solutions_lib.inputs import Array, points, sample, whole_points
 
@@ -128,7 +132,7 @@ def labels_in_turn(centers: Array, n_per_cluster: int, rng: np.random.Generator)
 
 
 @exercise.mistake(
-    "The points and their labels were not shuffled together, so the two no longer match. The rows "
+    "The points do not match their labels, as when the two are not shuffled together. The rows "
     "need no shuffling at all.",
     code=r"shuffle|permut",
 )
@@ -173,8 +177,8 @@ def counts_from_one(centers: Array, n_per_cluster: int, rng: np.random.Generator
 
 
 @exercise.mistake(
-    "The randomness does not come from `rng`, so a seed cannot repeat your data. Use the methods "
-    "of `rng`, not the functions of `np.random` or `random`.",
+    "The randomness does not all come from `rng`, so a seed cannot repeat your data. Use the "
+    "methods of `rng`, not the functions of `np.random` or `random`.",
     code=r"random\b|sample",
 )
 def ignores_rng(centers: Array, n_per_cluster: int, rng: np.random.Generator) -> Array:

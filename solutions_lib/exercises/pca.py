@@ -132,7 +132,10 @@ def takes_rows(X: Array, m: int) -> Array:
     return axes, (X - X.mean(axis=0)) @ axes.T
 
 
-@exercise.mistake("Your axes are columns. Transpose them: `axes` has one row for each axis.")
+@exercise.mistake(
+    "Your `axes` has the shape (d, m), as when the axes are columns. It needs one row for each "
+    "axis."
+)
 def returns_columns(X: Array, m: int) -> Array:
     columns = np.linalg.eigh(np.cov(X.T))[1][:, -m:]
     return columns, (X - X.mean(axis=0)) @ columns

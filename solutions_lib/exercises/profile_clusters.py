@@ -156,8 +156,8 @@ def leaves_out_the_sizes(table: Array, labels: Array) -> Array:
 
 
 @exercise.mistake(
-    "Your function added a column to the caller's `table`. Work on a copy, or give `labels` "
-    "straight to `groupby`.",
+    "Your function changed the caller's `table`, as adding a column does. Work on a copy, or give "
+    "`labels` straight to `groupby`.",
     code=rf"(?!\[.n_rows)({ADDED_COLUMN})",
 )
 def adds_a_column_in_place(table: Array, labels: Array) -> Array:

@@ -135,8 +135,8 @@ def squares_r(X: Array, R: Array, centers: Array) -> Array:
 
 
 @exercise.mistake(
-    "You measured each point to a blend of the centres, `R @ centers`. "
-    "Measure it to each real centre, and blend the squared distances."
+    "This measures each point to a blend of the centres, as `X - R @ centers` does. Measure it to "
+    "each real centre, and blend the squared distances."
 )
 def blends_the_centres(X: Array, R: Array, centers: Array) -> Array:
     return ((X - R @ centers) ** 2).sum()

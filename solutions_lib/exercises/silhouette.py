@@ -151,8 +151,8 @@ def in_expanded_form(X: Array, labels: Array) -> Array:
 
 
 @exercise.mistake(
-    "Your a counts the point itself, at distance 0. Divide by the number of other points in its "
-    "cluster."
+    "Your a is too small, as if it counted the point itself, at distance 0. Divide by the number "
+    "of other points in its cluster."
 )
 def counts_the_point_itself(X: Array, labels: Array) -> Array:
     scores = np.zeros(len(X))
@@ -248,8 +248,8 @@ def starts_from_a_finite_minimum(X: Array, labels: Array) -> Array:
 
 
 @exercise.mistake(
-    "You left out every distance of 0. Leave out only the point itself: another point in the same "
-    "place still counts."
+    "Your a leaves out every distance of 0. Leave out only the point itself: another point in the "
+    "same place still counts."
 )
 def skips_equal_points(X: Array, labels: Array) -> Array:
     scores = np.zeros(len(X))
@@ -276,8 +276,8 @@ def scores_one_when_alone(X: Array, labels: Array) -> Array:
 
 
 @exercise.mistake(
-    "A point alone in its cluster has no others to average over, so a became NaN. Give that point "
-    "the score 0."
+    "A point alone in its cluster scored NaN, as it does if a is a mean over no points. Give that "
+    "point the score 0."
 )
 def scores_nan_when_alone(X: Array, labels: Array) -> Array:
     scores = np.full(len(X), np.nan)

@@ -231,7 +231,7 @@ def halves_beta(X: Array, centers: Array, beta: float) -> Array:
 
 
 @exercise.mistake(
-    "Farther centres get larger weights, until they overflow. The exponent needs its minus sign."
+    "Farther centres get larger weights, until they overflow. The exponent has the wrong sign."
 )
 def overflows_without_the_minus_sign(X: Array, centers: Array, beta: float) -> Array:
     distances = ((X[:, None] - centers) ** 2).sum(axis=2)

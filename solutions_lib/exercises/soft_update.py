@@ -143,7 +143,7 @@ def with_pandas(X: Array, R: Array, centers: Array) -> Array:
 
 
 @exercise.mistake(
-    "A centre with no share of any point became NaN, from 0 / 0. It should stay where it was."
+    "A centre with no share of any point became NaN, as 0 / 0 does. It should stay where it was."
 )
 def divides_by_zero(X: Array, R: Array, centers: Array) -> Array:
     return R.T @ X / R.sum(axis=0)[:, None]

@@ -98,8 +98,8 @@ def with_a_relative_threshold(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "A constant column has no spread, and dividing by it gave NaN. "
-    "Such a column should become zeros."
+    "A constant column became NaN, as it does when divided by its spread of 0. Such a column "
+    "should become zeros."
 )
 def divides_by_zero(X: Array) -> Array:
     return (X - X.mean(axis=0)) / X.std(axis=0)

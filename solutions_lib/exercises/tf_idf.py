@@ -155,8 +155,8 @@ def normalizes_the_columns(counts: Array) -> Array:
 
 
 @exercise.mistake(
-    "A word that is in no document got an infinite weight, and 0 times that is NaN. "
-    "Its column should be zeros, and should not affect the others."
+    "A word that is in no document gave NaN, as 0 times an infinite weight does. Its column "
+    "should be zeros, and should not affect the others."
 )
 def divides_by_no_documents(counts: Array) -> Array:
     weighted = counts * np.log(len(counts) / (counts > 0).sum(axis=0))
@@ -165,8 +165,8 @@ def divides_by_no_documents(counts: Array) -> Array:
 
 
 @exercise.mistake(
-    "A row whose weighted counts are all 0 has length 0, and dividing by that gave NaN. "
-    "Such a row should stay zeros."
+    "A row whose weighted counts are all 0 became NaN, as it does when divided by its length of "
+    "0. Such a row should stay zeros."
 )
 def divides_by_no_length(counts: Array) -> Array:
     weighted = counts * np.log(len(counts) / np.maximum((counts > 0).sum(axis=0), 1))

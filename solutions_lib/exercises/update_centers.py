@@ -150,8 +150,8 @@ def with_nan_replaced(X: Array, labels: Array, centers: Array) -> Array:
 
 
 @exercise.mistake(
-    "An empty cluster's centre became NaN, because the mean of no points is 0 / 0. "
-    "A cluster with no points keeps the centre that it had."
+    "An empty cluster's centre became NaN, as the mean of no points does. A cluster with no "
+    "points keeps the centre that it had."
 )
 def empty_becomes_nan(X: Array, labels: Array, centers: Array) -> Array:
     return np.array([X[labels == j].mean(axis=0) for j in range(len(centers))])
@@ -219,8 +219,8 @@ def converts_without_copying(X: Array, labels: Array, centers: Array) -> Array:
 
 
 @exercise.mistake(
-    "All the coordinates of a new centre are equal. `mean()` averaged everything: "
-    "which axis runs over the points?"
+    "All the coordinates of a new centre are equal, as when `mean()` averages everything. Which "
+    "axis runs over the points?"
 )
 def averages_everything(X: Array, labels: Array, centers: Array) -> Array:
     moved = centers.astype(float)
