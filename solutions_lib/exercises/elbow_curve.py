@@ -124,7 +124,8 @@ def divides_by_k(X: Array, ks: Array) -> Array:
 
 
 @exercise.mistake(
-    "You tried k = 1, 2, 3 and so on, as many as `ks` is long. Use the values that are in `ks`."
+    "Your curve is that of k = 1, 2, 3 and so on, in that order. Each entry should belong to the "
+    "k that stands at the same place in `ks`."
 )
 def counts_from_one(X: Array, ks: Array) -> Array:
     fits = [fit_kmeans(X, position + 1) for position in range(len(ks))]

@@ -302,6 +302,18 @@ def keeps_the_household_as_a_column(lines: Array, today: int) -> Array:
     ).reset_index()
 
 
+@exercise.mistake(
+    "`discount_share` is the mean of the baskets' shares, so a small basket counts as much as a "
+    "large one. Add up the household's amounts first, and divide once."
+)
+def averages_the_baskets(lines: Array, today: int) -> Array:
+    how = {"day": "max", "paid": "sum", "discount": "sum"}
+    baskets = lines.groupby(["household", "basket"]).agg(how)
+    own = baskets.eval("share = discount / (paid + discount)").groupby("household")
+    table = pd.DataFrame({"days_away": today - own["day"].max(), "trips": own.size()})
+    return table.assign(paid_per_trip=own["paid"].mean(), discount_share=own["share"].mean())
+
+
 @exercise.mistake("`discount_share` is a percentage. Leave it as a share, between 0 and 1.")
 def gives_a_percentage(lines: Array, today: int) -> Array:
     groups = lines.groupby("household")

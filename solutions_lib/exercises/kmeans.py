@@ -150,8 +150,8 @@ def with_its_own_steps(X: Array, centers: Array, max_iter: int = 100) -> Array:
 
 
 @exercise.mistake(
-    "`history` carries on after the labels have repeated. Stop as soon as an iteration's labels "
-    "equal those of the one before."
+    "`history` carries on after the labels have repeated. Does your loop stop as soon as an "
+    "iteration's labels equal those of the one before, and return only the entries up to there?"
 )
 def never_stops_early(X: Array, centers: Array, max_iter: int = 100) -> Array:
     history: list[Array] = []

@@ -235,13 +235,27 @@ def forgets_the_square(X: Array, k: int, rng: np.random.Generator) -> Array:
 
 @exercise.mistake(
     "Far points are drawn too often. Did you square distances that were already squared, or keep "
-    "the best of several draws?"
+    "the best of several random values? One draw with the chances as `p` is enough."
 )
 def squares_twice(X: Array, k: int, rng: np.random.Generator) -> Array:
     chosen = [rng.choice(len(X))]
     for _ in range(k - 1):
         weights = ((X[:, None] - X[chosen]) ** 2).sum(axis=2).min(axis=1) ** 2
         chosen.append(rng.choice(len(X), p=weights / weights.sum()))
+    return X[chosen]
+
+
+@exercise.mistake(
+    "Your code divides the squared distances by their sum and keeps only the result. The next "
+    "minimum then compares old chances with new distances. Keep the chances in another variable.",
+    code=r"(\w+) (/=|= \1 /) (\1\.sum\(\)|(np\.)?sum\(\1\))",
+)
+def keeps_the_chances(X: Array, k: int, rng: np.random.Generator) -> Array:
+    chosen, nearest = [rng.choice(len(X))], np.full(len(X), np.inf)
+    for _ in range(k - 1):
+        nearest = np.minimum(nearest, ((X - X[chosen[-1]]) ** 2).sum(axis=1))
+        nearest /= nearest.sum()
+        chosen.append(rng.choice(len(X), p=nearest))
     return X[chosen]
 
 

@@ -154,6 +154,35 @@ def one_color(X: Array, labels: Array, centers: Array, ax: Any) -> None:
     ax.scatter(centers[:, 0], centers[:, 1], marker="*")
 
 
+@exercise.mistake(
+    "All the clusters get one colour. Each call scales the numbers in `c` to its own range, and "
+    "yours holds one label. Draw all the points in one call, or name the colour: `color=f'C{j}'`.",
+    code=r"(?s)\bfor .*\bc=(labels\[|\[\w\]|np\.full)",
+)
+def scales_each_call(X: Array, labels: Array, centers: Array, ax: Any) -> None:
+    for j in range(len(centers)):
+        ax.scatter(X[labels == j, 0], X[labels == j, 1], c=labels[labels == j])
+    ax.scatter(centers[:, 0], centers[:, 1], marker="*")
+
+
+@exercise.mistake(
+    "The clusters' colours are nearly equal. A colour map reads an integer as one of its 256 "
+    "shades, so 0 to 9 are all at one end. Pass `c=labels`, or use `plt.cm.tab10`.",
+    code=r"(cm\.(?!tab)\w+|cmap(\(.*\))?)\((labels|\w)\)",
+)
+def looks_up_close_shades(X: Array, labels: Array, centers: Array, ax: Any) -> None:
+    import matplotlib.pyplot as plt
+
+    ax.scatter(X[:, 0], X[:, 1], color=plt.get_cmap("viridis")(labels))
+    ax.scatter(centers[:, 0], centers[:, 1], marker="*")
+
+
+@exercise.mistake("The points are right, but each centre has its two coordinates swapped.")
+def swapped_centers(X: Array, labels: Array, centers: Array, ax: Any) -> None:
+    ax.scatter(X[:, 0], X[:, 1], c=labels)
+    ax.scatter(centers[:, 1], centers[:, 0], marker="*")
+
+
 @exercise.mistake("The points are right, but no centres can be seen where `centers` puts them.")
 def no_centers(X: Array, labels: Array, centers: Array, ax: Any) -> None:
     ax.scatter(X[:, 0], X[:, 1], c=labels)

@@ -127,7 +127,7 @@ def with_pairs_of_centers(X: Array, centers: Array, beta: float) -> Array:
 
 
 @exercise.mistake(
-    "For a point far from every centre, all the exponentials underflow to 0, and 0 / 0 is NaN. "
+    "For a point far from every centre, all the exponentials underflow to 0, leaving 0 / 0. "
     "Shift each row of distances so that its smallest is 0.",
     code=NO_SHIFT,
 )

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kmeans_course.checking import storage, student
-from kmeans_course.checking.causes import locating, omissions, search, taps, trial
+from kmeans_course.checking.causes import entries, locating, omissions, search, taps, trial
 from kmeans_course.checking.causes.recording import Recording
 from kmeans_course.checking.timeout import time_limit
 from kmeans_course.checking.wording import explain
@@ -40,6 +40,11 @@ return centers, labels, history"""
 CLOUDS = """
 labels = np.repeat(range(len(centers)), n_per_cluster)
 X = centers[labels] + rng.normal(size=(len(labels), centers.shape[1]))
+"""
+SALES = """
+t = lines[(lines.quantity > 0) & (lines.paid > 0)].copy()
+t.loc[t.quantity > 1000, "department"] = "FUEL"
+t.loc[t.department == "FUEL", "quantity"] = 1
 """
 LIST_OF_LABELS = """def assign_clusters(X, centers):
     return [int(((x - centers) ** 2).sum(axis=1).argmin()) for x in X]"""
@@ -249,7 +254,7 @@ ANSWERS = {
         "total = 0\nfor j, center in enumerate(centers):\n"
         "    squared = ((X[labels == j] - center) ** 2.0).sum(axis=1)\n"
         "    total += squared.mean() * len(squared)\nreturn total / len(X)",
-        "", ["fails when a cluster has no points", "line 4", "may be a better way"],
+        "", ["in which a cluster has no points", "line 4", "may be a better way"],
     ),
     "a row looked for in an array": (
         "codebook_initialization",
@@ -394,7 +399,7 @@ ANSWERS = {
         "soft_update",
         "sums, totals = R.T @ X, R.sum(axis=0)[:, None]\n"
         "return np.divide(sums, totals, out=centers.astype(float), where=sums != 0)",
-        "", ["right for some inputs", "where=totals != 0"],
+        "", ["goes wrong on some of the examples", "where=totals != 0"],
     ),
     "a largest value that starts at 0": (
         "soft_responsibilities",
@@ -555,6 +560,39 @@ ANSWERS = {
         "return np.logaddexp.reduce(S, axis=1).mean()",
         "", ["more than one small change", "axis=1).sum()", "That one is:", "weights"],
     ),
+    "entries that are never set": (
+        "assign_in_blocks",
+        "labels = np.zeros(len(X), int)\nfor a, b in pairwise(range(0, len(X), block_size)):\n"
+        "    labels[a:b] = [((x * 1.0 - centers) ** 2).sum(1).argmin() for x in X[a:b]]\nreturn labels",
+        "from itertools import pairwise", ["no later line sets it", "for a, b in pairwise"],
+    ),
+    "right cells that are overwritten": (
+        "clean_lines",
+        SALES + "text = ['department', 'category', 'brand']\n"
+        "t.loc[t[text].isna().any(axis=1), text] = 'UNKNOWN'\nreturn t",
+        "", ["entries that were right", "t.loc[t[text]", "which is right, to 'UNKNOWN'"],
+    ),
+    "rows that are dropped": (
+        "clean_lines", SALES + "return t.dropna()", "", ["right rows", "t.dropna()", "3 of 5 rows"],
+    ),
+    "an assumption, with the branch that breaks on it": (
+        "update_centers",
+        "groups = [X[labels == j] for j in range(len(centers))]\nif min(map(len, groups)) == 0:\n"
+        "    return centers * 1.0\nreturn [group.mean(axis=0) for group in groups]",
+        "", ["has no points", "runs line 4"],
+    ),
+    "masks joined by words": (
+        "best_jaccard",
+        "return [max(sum((labels == a) and (other == b)) / sum((labels == a) or (other == b))\n"
+        "    for b in set(other)) for a in np.unique(labels)]",
+        "", ["element by element", "(labels == a) | (other == b)"],
+    ),
+    "comparisons without brackets": (
+        "clean_lines",
+        SALES.replace("(lines.quantity > 0) & (lines.paid > 0)", "lines.quantity > 0 & lines.paid > 0")
+        + "return t.fillna('UNKNOWN')",
+        "", ["its own brackets", "(lines.quantity > 0) & (lines.paid > 0)"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 
@@ -676,6 +714,29 @@ def test_a_change_that_brings_in_a_listed_mistake_is_not_offered():
     body = "k_for = {d + price * k: k for k, d in zip(ks, distortions)}\nreturn k_for[min(k_for)]"
     verdict = student.try_examples("best_size_count", define("best_size_count", body)).explained()
     assert verdict.state == student.WRONG and "max(" not in verdict.evidence
+
+
+def test_an_entry_that_is_set_to_its_first_value_is_not_called_unset():
+    body = (
+        "labels = np.zeros(len(X), int)\nfor i, x in enumerate(X):\n"
+        "    labels[i] = np.cos(x * 1.0 - centers).sum(1).argmin() * (i == 0)\nreturn labels"
+    )
+    verdict = student.try_examples("assign_clusters", define("assign_clusters", body))
+    assert entries.wrong_entries(verdict.trial) is None
+
+
+def test_no_step_is_named_for_a_value_that_is_only_overruled():
+    body = (
+        "columns = []\nfor values in X.T.astype(float):\n    low, high = values[0], values[-1]\n"
+        "    if low == high:\n        columns.append(np.zeros(len(values)))\n    else:\n"
+        "        columns.append((values - values.mean()) / values.std())\n"
+        "return np.column_stack(columns)"
+    )
+    cause = locating.wrong_step(
+        student.try_examples("standardize", define("standardize", body)).trial
+    )
+    assert "low, high = " in cause.evidence
+    assert "mean of each column" not in cause.sentence + cause.evidence
 
 
 def test_a_changed_default_is_named():

@@ -12,8 +12,8 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     "index": (
         variants.default_index,
         sentence(
-            "Your function depends on the table's index. The index can be in any order, and can "
-            "repeat: find rows by position, with `.iloc` or `.to_numpy()`."
+            "Your function depends on the table's index. The index need not count the rows in "
+            "order: find rows by position, with `.iloc` or `.to_numpy()`."
         ),
         "the index is 0, 1, 2 and so on",
     ),
@@ -67,7 +67,8 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     "empty": (
         variants.no_empty_cluster,
         sentence(
-            "Your function fails when a cluster has no points, so that its number is not in use."
+            "Your function fails on examples in which a cluster has no points, so that its number "
+            "is not in use."
         ),
         "the empty clusters are left out, and the others are numbered 0, 1, 2 and so on",
     ),
@@ -94,16 +95,16 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     "beta": (
         variants.small_beta,
         sentence(
-            "Your function fails when `beta` times a squared distance is large. `np.exp` then "
-            "gives 0 or infinity, unless the largest exponent of each row is 0."
+            "Your function fails when `beta` times a squared distance is large. The exponents "
+            "are then too far from 0 for `np.exp`, unless each row's largest is subtracted."
         ),
         "`beta` is small",
     ),
     "wide": (
         variants.wide_components,
         sentence(
-            "Your function fails when a point is very far from a component. `np.exp` then gives 0 "
-            "or infinity, unless the largest exponent of each row is 0."
+            "Your function fails when a point is very far from a component. The exponents are "
+            "then too far from 0 for `np.exp`, unless each row's largest is subtracted."
         ),
         "the covariances are made large",
     ),

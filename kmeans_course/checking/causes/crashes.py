@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.causes.slicing import lines_ending, origin
+from kmeans_course.checking.causes.slips import NOT_CALLED
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.suspects import UNDEFINED
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -93,7 +94,7 @@ ERRORS = {
         "Your code calls something that is not a function. Either the brackets `()` are wrong "
         "there, or a variable has taken a function's name."
     ),
-    "'(builtin_function_or_)?method'": sentence("A method is named but not called: add `()`."),
+    "'(builtin_function_or_)?method'": NOT_CALLED,
     "AttributeError": sentence("Your code asks a value for a method that its type does not have."),
     "positional argument|keyword argument|required.* argument|Cannot interpret": sentence(
         "A call in your code does not have the arguments that the function takes."

@@ -29,8 +29,11 @@ class Edit(NamedTuple):
 
     @property
     def is_idle(self) -> bool:
-        """Whether it compares a value with itself, which only puts a test out of action."""
-        return len(_WITH_ITSELF.findall(self.text)) > len(_WITH_ITSELF.findall(self.source.text))
+        """Whether it only puts a test out of action, or leaves a parameter unread."""
+        texts = self.source.code_only, re.sub(r'(?s)""".*?"""|#[^\n]*', "", self.text)
+        old, new = (len(_WITH_ITSELF.findall(text)) for text in texts)
+        reads = ([text.count(name) for text in texts] for name in self.source.parameters)
+        return new > old or any(after == 1 < before for before, after in reads)
 
     @property
     def bypasses(self) -> bool:
@@ -236,6 +239,34 @@ def one_condition(source: Source, node: Any) -> Iterator[str]:
 
 
 @each_node
+def first_always(source: Source, node: Any) -> Iterator[str]:
+    """Yield the first position in the place of a choice among several."""
+    yield from ["0"] * _calls(node, "argmin|argmax")
+
+
+def elementwise(source: Source) -> Iterator[str]:
+    """Yield the text with `&` and `|` for `and` and `or`: at each place, then at all."""
+    signs = {ast.And: " & ", ast.Or: " | "}
+    changes = [
+        (node, signs[type(node.op)].join(_atom(source, part) for part in node.values))
+        for node in source.nodes
+        if isinstance(node, ast.BoolOp)
+    ]
+    for group in [[change] for change in changes] + [changes] * (len(changes) > 1):
+        yield source.replacing(*group)
+
+
+@each_node
+def swapped_owner(source: Source, node: Any) -> Iterator[str]:
+    """Yield `b.method(a)` for `a.method(b)`."""
+    match node:
+        case ast.Call(ast.Attribute(a, how), [b]) if _calls(
+            node, "combine_first|fillna|dot|sub|div"
+        ):
+            yield f"{_atom(source, b)}.{how}({source.of(a)})"
+
+
+@each_node
 def unsliced(source: Source, node: Any) -> Iterator[str]:
     if isinstance(node, ast.Subscript):
         parts = getattr(node.slice, "elts", [node.slice])
@@ -245,6 +276,8 @@ def unsliced(source: Source, node: Any) -> Iterator[str]:
 
 
 def other_bounds(source: Source) -> Iterator[str]:
+    binding = (n for n in source.nodes if not isinstance(getattr(n, "op", ast.Add()), ast.Add))
+    factors = {part for node in binding for part in ast.iter_child_nodes(node)}
     for node in source.nodes:
         bounds = node.args[:2] if _calls(node, "range|arange|integers|randint") else []
         bounds += [node] * _calls(node, "max|len")
@@ -253,7 +286,7 @@ def other_bounds(source: Source) -> Iterator[str]:
         for bound, step in itertools.product(bounds, (1, -1)):
             text, sign = source.of(bound), "+-"[step < 0]
             other = str(int(text) + step) if text.lstrip("-").isdigit() else f"{text} {sign} 1"
-            yield source.replacing((bound, other))
+            yield source.replacing((bound, f"({other})" if bound in factors else other))
 
 
 def by_position(source: Source) -> Iterator[str]:

@@ -30,6 +30,7 @@ from kmeans_course.checking.wording import side_by_side
 LATER_STEP = sentence("A part of your work is right, which leaves a few lines for the mistake.")
 SPOILED = sentence("Your code works out the right values, and a later step spoils them.")
 OTHER_QUANTITY = sentence("Your function returns another quantity than the one that is asked for.")
+SOME_LINES = sentence("A few lines of your code give a value with which the rest goes wrong.")
 MOST_SHOWN = 24
 
 
@@ -41,8 +42,8 @@ def wrong_step(trial: Trial) -> Cause | None:
     """Name the first step that is wrong."""
     if not ((fault := first_fault(trial)) and fault.step and _says_where(trial, fault)):
         return None
-    if fault.is_stand_in and len(trial.failed) == 1:
-        return None
+    if fault.is_stand_in:
+        return _cause(trial, fault, SOME_LINES) if len(trial.failed) > 1 else None
     right = _right_before(trial, fault)
     used = (
         step
@@ -51,6 +52,16 @@ def wrong_step(trial: Trial) -> Cause | None:
     )
     is_spoiled = any(step.name == fault.step.name for step in used)
     return _cause(trial, fault, SPOILED if is_spoiled else step_sentence(fault.step))
+
+
+def wrong_test(trial: Trial) -> Cause | None:
+    """Name the first step that is wrong, if that is a decision."""
+    fault = first_fault(trial)
+    return wrong_step(trial) if fault and fault.step and _is_a_test(fault.step) else None
+
+
+def _is_a_test(step: Step) -> bool:
+    return step.name.startswith("whether ")
 
 
 def last_right_step(trial: Trial) -> Cause | None:
@@ -125,9 +136,8 @@ def _cause(trial: Trial, fault: Fault, kind: str) -> Cause:
         where = f"{when} line {last.node.end_lineno}, {last.words}"
         words.append(f"{where} has the right values for {right[last].name}.")
     more = f", and in {fault.second.words}" if fault.second else ""
-    if fault.step and fault.is_stand_in:
-        words += [f"The example passes with {fault.step.name} in the place of {fault.tap.words}."]
-    elif step := fault.step:
+    # Right values mend a stand-in only by overruling it, which says nothing of what it should be.
+    if (step := fault.step) and not fault.is_stand_in:
         words += [_claim(trial, fault, step), *_values(fault, step)]
         words += [f"With the right values there{more}, the example passes."]
     return Cause(kind, "\n".join(words), trial.finding(fault.number))
@@ -136,13 +146,13 @@ def _cause(trial: Trial, fault: Fault, kind: str) -> Cause:
 def _claim(trial: Trial, fault: Fault, step: Step) -> str:
     """Say what the tap should hold; or only what is needed there, if it may not be meant to."""
     words, relation = fault.tap.words, _relation(trial, fault, step)
-    if step.name.startswith("whether "):
+    if _is_a_test(step):
         # It may be only a part of the test.
         sense = " There, False stands for yes." * fault.is_opposite
         return f"{words} gives a wrong answer in deciding {step.name}.{sense}"
     if fault.is_meant or relation:
         return f"{words} should hold {step.name}. {relation}".rstrip()
-    return f"In the place of {words}, the rest of your code needs {step.name}."
+    return f"{words} differs from {step.name}. The cause is there, or in what leads to it."
 
 
 def _says_where(trial: Trial, fault: Fault) -> bool:

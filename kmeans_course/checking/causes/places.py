@@ -144,9 +144,13 @@ def _in_letters(pairs: list[Pair], side: str) -> list[str]:
 
 def _has_steps(trial: Trial, pair: Pair) -> bool:
     is_list = pair.name == "your result" and "max_iter" in trial.visible.needed
-    # With no start among the arguments, the list may be that of another run.
-    is_own = "centers" in pair.args or "centroids" in pair.args
-    return is_own and (pair.name in _STEPS or is_list) and pair.found.ndim == pair.right.ndim
+    is_record = pair.name in _STEPS or is_list
+    return _has_a_start(pair) and is_record and pair.found.ndim == pair.right.ndim
+
+
+def _has_a_start(pair: Pair) -> bool:
+    """With no start among the arguments, a list of iterations is that of another function."""
+    return "centers" in pair.args or "centroids" in pair.args
 
 
 def wrong_iteration(trial: Trial) -> Cause | None:
@@ -173,7 +177,7 @@ def ending_lines(trial: Trial) -> set[int]:
     """Return the lines that end the loop, if its list of turns is right as far as both lists go."""
     source, pairs = trial.sources[0], wrong_parts(trial)
     loops: list[Any] = [node for node in source.tree.body if isinstance(node, LOOPS)]
-    if not (loops and pairs):
+    if not (loops and pairs and _has_a_start(pairs[0])):
         return set()
     names = (*_STEPS, pairs[0].name) if _has_steps(trial, pairs[0]) else _STEPS
     if not any(_ends_apart(*both) for name, *both in parts(trial.first) if name in names):
@@ -198,7 +202,7 @@ def lines_behind(trial: Trial) -> str:
         loop = next(node for node in source.tree.body if isinstance(node, LOOPS))
         earlier = further(lines_ending(source, loop, depth=99, most=999) - lines)
         quoted = source.quote_all(lines, "your cell")
-        return f"\n{quoted}\nThey decide how many iterations are recorded.{earlier}"
+        return f"\n{quoted}\nThat decides when the loop ends.{earlier}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
 

@@ -99,6 +99,15 @@ class Recording:
         same_size = (given for given in self._arguments if given.size == own.size)
         return any(np.allclose(own, given, rtol=1e-6, atol=0) for given in same_size)
 
+    def can_hold(self, tap: Tap, step: Step) -> bool:
+        """No index can make a part of an argument hold values that the argument lacks."""
+        source, args = self.answer.trial.sources[0], self.examples[self.first].case.args
+        is_part = tap.source is source and isinstance(tap.node, ast.Subscript)
+        name = source.of(tap.node.value) if is_part else ""
+        given = dict(zip(source.parameters, args.values(), strict=False)).get(name)
+        values = as_numbers(given)
+        return values is None or bool(np.isin(step.values[self.first], values).all())
+
     @functools.cached_property
     def _arguments(self) -> list[np.ndarray]:
         arrays = map(as_numbers, self.examples[self.first].case.args.values())

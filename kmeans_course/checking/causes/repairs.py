@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from kmeans_course.checking.calling import call_settings
-from kmeans_course.checking.causes.edits import Edit, Editor, one_condition
+from kmeans_course.checking.causes.edits import Edit, Editor, first_always, one_condition
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, one_branch
@@ -30,7 +30,7 @@ from kmeans_course.checking.diagnosis import Finding, KnownMistake
 from kmeans_course.checking.values import numbers_in
 
 EITHER = sentence("A formula has a wrong sign or operator, or two parts in the wrong order.")
-SOME_INPUTS = sentence("One line of your code is right for some inputs, but not for all.")
+SOME_INPUTS = sentence("One line of your code goes wrong on some of the examples.")
 HALFWAY = sentence("Your code needs more than one small change.")
 # A change may start an endless loop, so its first call gets this long, beside the usual time.
 SPARE_SECONDS = 0.004
@@ -105,8 +105,11 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
         result = search.result
         if _is_trusted(edit) and not _is_in_doubt(trial, edit):
             return edit, result
+        # A guess needs every example behind it.
+        if edit.sentence in GUESSES and result != ALL_PASS and len(trial.failed) < FEWEST_PASSES:
+            continue
         # A change can also mend an answer by putting a wrong line out of action.
-        texts = itertools.chain(deleted(edit.source), one_branch(edit.source))
+        texts = itertools.chain(*(how(edit.source) for how in (first_always, deleted, one_branch)))
         if edit.sentence == WRONG_VARIABLE:
             texts = itertools.chain(texts, one_condition(edit.source))
         removals = (Edit(EXTRA_STEP, edit.source, text) for text in texts)

@@ -17,6 +17,7 @@ from kmeans_course.checking.causes import (
     assumptions,
     branches,
     crashes,
+    entries,
     listed,
     locating,
     omissions,
@@ -40,6 +41,12 @@ def _located(experiment: Experiment) -> Experiment:
     @functools.wraps(experiment)
     def locate(trial: Trial) -> Cause | None:
         cause = experiment(trial)
+        if cause and cause.finding in (None, trial.first) and "Look at" not in cause.evidence:
+            # These point to a line or two, where the steps can only leave some out.
+            for narrower in (entries.wrong_entries, branches.failing_branch):
+                with suppress(*TOLERATED):
+                    if place := narrower(trial):
+                        return replace(cause, evidence=f"{cause.evidence}\n{place.evidence}")
         with suppress(*TOLERATED):
             return cause and locating.with_lines(trial, cause)
         return cause
@@ -93,6 +100,8 @@ EXPERIMENTS: list[Experiment] = [
     listed.first_of_two,
     listed.milder_form,
     _located(assumptions.first_assumption),
+    locating.wrong_test,
+    entries.wrong_entries,
     locating.wrong_step,
     places.first_nan,
     repairs.two_slips,

@@ -144,7 +144,7 @@ def lines_ending(source: Source, loop: Any, depth: int, most: int = MOST_LINES) 
     exits = [
         node
         for node in ast.walk(loop)
-        if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return)
+        if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return | ast.Pass)
     ]
     heads = [getattr(loop, "test", None) or loop.iter, *(node.test for node in exits)]
     behind = {number for head in heads for number in lines_into(source, head, depth=depth)}

@@ -14,8 +14,10 @@ from kmeans_course.checking.causes.trial import sentence
 _REDUCERS = "sum|mean|min|max|argmin|argmax|std|var|norm|unique|median|average|any|all|take|ptp"
 _REDUCERS += "|delete|cumsum|sort|flip|idxmin|idxmax"
 _CREATORS = "zeros_like|empty_like|ones_like|full_like|array|asarray|full|to_numpy|zeros|empty"
+_COMPARISON = r"""[\w.]+(?:\[["'\w]+\])? (?:[<>]=?|[=!]=) [\w.'"-]+"""
 _NUMBER = r"(?<![\w.'\"])(?<!e-)"
 EXTRA_STEP = sentence("One step of your code is wrong, or is not asked for.")
+NOT_CALLED = sentence("A method is named but not called: add `()`.")
 READS_CHANGED = sentence(
     "Your loop changes an array or a list, and its later turns read the changed values. Read from "
     "a copy that is made before the loop."
@@ -66,6 +68,32 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
                 r"[\1 for _ in range(\2)]",
             )
         ),
+    ],
+    sentence(
+        "`and` and `or` take one True or False. To combine arrays element by element, use `&` "
+        "and `|`."
+    ): [edits.elementwise],
+    sentence("`&` and `|` come before a comparison, so each comparison needs its own brackets."): [
+        rewriting((rf"({_COMPARISON}) ([&|]) ({_COMPARISON})", r"(\1) \2 (\3)"))
+    ],
+    NOT_CALLED: [
+        rewriting((rf"\.(size|copy|count|nunique|tolist|to_numpy|{_REDUCERS})(?![\w(])", r".\1()"))
+    ],
+    sentence("The triangle of pairs takes in the diagonal, so each point is paired with itself."): [
+        rewriting((r"(triu(?:_indices)?\((?:[^()]|\([^()]*\))*)\)", r"\1, 1)")),
+        rewriting((r"(tril(?:_indices)?\((?:[^()]|\([^()]*\))*)\)", r"\1, -1)")),
+    ],
+    sentence("`a[:][j]` is row j, since `a[:]` is all of `a`. Column j is `a[:, j]`."): [
+        rewriting((r"\[:\]\[(?=\w+\])", "[:, "))
+    ],
+    sentence("An index of zeros and ones picks rows 0 and 1. A mask holds True and False."): [
+        rewriting((r"(?<=dtype=)int\b|(?<=astype\()int\b", "bool"))
+    ],
+    sentence("A set keeps its values in no particular order. Sort them."): [
+        rewriting((r"(?<!sorted\()\bset\(\w+\)", r"sorted(\g<0>)"))
+    ],
+    sentence("`pop()` also takes the value out of its list. `[-1]` only reads it."): [
+        rewriting((r"\.pop\((-1)?\)", "[-1]"))
     ],
     sentence("Your loop leaves at `break` before it has stored its newest values."): [
         moves.stored_before_leaving
@@ -145,6 +173,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ): [
         among("break continue"),
     ],
+    sentence("`pass` does nothing. To leave a loop, use `break`."): [
+        rewriting((r"\bpass\b", "break"))
+    ],
     sentence("A line is indented wrongly, so it belongs to the wrong loop or `if`."): [
         moves.indented,
         moves.unindented,
@@ -161,6 +192,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=[\w)\]])\s*[-+]\s*1\b(?![.e])|(?<=[^:]:)-1(?=[\],])", ""),
             (r"(?<=[)\]] )- 1\b(?![.e])", "+ 1"),
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
+            (r"(?<=[\[ ])1(?=:)", ""),
             (r"(?<=range\()1(?=,.*,)", "0"),
             (r"(?<=range\()1, *([\w.()\[\]]+) *\+ *1(?=\))", r"\1"),
             (r"(?<=range\()([a-z]\w*),", r"\1 + 1,"),
@@ -205,7 +237,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\bax\.(?=[xy]label\(|title\()", "ax.set_"),
             (r"\ballclose\(", "array_equal("),
             (r"\bsorted\(", "list("),
-            (r"\bset\(\w+\)", r"sorted(\g<0>)"),
+            (r"\bnp\.log\((\w+), *2\)", r"np.log2(\1)"),
             (r"(?<!round\(\))\.astype\((np\.uint8|int)\)", r".round()\g<0>"),
         ),
         edits.numpy_sum,
@@ -214,6 +246,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         sentence("Your code works along one axis, where it should take in the whole array.")
     ): [
         edits.on_all_axes,
+        rewriting((r"\.sum\(\)(?!\.sum)", ".sum().sum()")),
     ],
     sentence("Values are stored in a type that does not suit them."): [
         rewriting(
@@ -333,13 +366,16 @@ RARER_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=\w)(?<!\.T)(?=\[(:, *)?\w*:\w+\])", ".T"),
         ),
     ],
+    guess("An order is used where its inverse is needed. `np.argsort` of an order undoes it."): [
+        applied_to("argsort", "np.argsort({})")
+    ],
     guess("One array is indexed, and the one that it is combined with is not."): [
         edits.indexed_alike
     ],
     guess("Two things stand in the wrong order."): [
         edits.swapped_items,
         edits.swapped_arguments,
-        rewriting((r"\b(\w+)\.(combine_first|fillna|dot|sub|div)\((\w+)\)", r"\3.\2(\1)")),
+        edits.swapped_owner,
     ],
     UPSIDE_DOWN: [edits.swapped_sides],
     WRONG_SIGN: [edits.swapped_difference],
@@ -347,6 +383,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"(?<=[\w\]])\[-?\d\]", "[0] | [-1] | [1] | [2] | [2][-1]"),
             (r"\b(?:len|sum|max|np\.mean|np\.sum)\(([\w\[\]]+)\)", r"\1[-1]"),
+            (r"slogdet\((?:[^()]|\([^()]*\))*\)(?!\[)", r"\g<0>[1]"),
         ),
     ],
     sentence(
@@ -413,12 +450,15 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"(,\s*)?\b(?!axis)\w+=[\w.'\"-]+(?=[,)])", "")),
         with_keyword("choice", "replace", "False"),
         with_keyword("std|var", "ddof", "0"),
+        with_keyword("pivot_table", "aggfunc", '"sum"'),
+        rewriting((r"(?<=KMeans\()([\w=]+)[^()]*(?=\))", r"\1, n_init=10, random_state=0")),
         with_keyword("sorted", "reverse", "True"),
         with_keyword("cov", "rowvar", "False"),
         with_keyword("bincount", "minlength", "k", "len(centers)"),
     ],
-    guess("A number in your code is not the right one."): [
+    sweeping(guess("A number in your code is not the right one.")): [
         rewriting(
+            (r"\b255\b", "256"),
             (r"(?<== )0(\.0)?(?=\s*\n)", "np.inf | -np.inf"),
         ),
         edits.other_integers,

@@ -208,13 +208,15 @@ def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacemen
             # What a loop fills in, or adds to, is not meant to be finished in each turn.
             is_new &= not (form.spread and tap.is_growing)
             is_new &= not (_is_blank(tap) or _is_half_a_test(tap))
+            is_new &= recording.can_hold(tap, form.step)
             if is_new and (form.step in recording.results) == of_results:
                 yield tap, form
 
 
 def _is_blank(tap: Tap) -> bool:
     """Whether a tap holds what is there only to be filled in."""
-    is_new_array = not tap.variable and re.match(r"`np\.(zeros|empty|full)[^.]*`$", tap.words)
+    made = tap.node.value if isinstance(tap.node, ast.Assign) else tap.node
+    is_new_array = re.fullmatch(r"np\.(zeros|empty|full)([^.]|np\.|\.shape)*", tap.source.of(made))
     return bool(is_new_array) or is_starting_value(tap.source, tap.node)
 
 

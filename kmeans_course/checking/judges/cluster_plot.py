@@ -54,6 +54,8 @@ def centers_stand_out(case: Case, expected: None, axes: Axes) -> None:
         if not on_center.any():
             where = _show(case.args["centers"][j])
             kind = "one centre missing" if on_centers.any(axis=1).mean() >= 0.5 else "no centre"
+            if _meets(case, case.args["centers"], axes["positions"][:, ::-1]).any(axis=1).all():
+                kind = "centres swapped"
             raise Complaint(kind, f"Nothing can be seen at {where}, where centre {j} is.")
         if set(itertools.compress(looks, on_center)) <= points_look:
             raise Complaint("plain centre", f"Centre {j} has a point's marker and size.")
