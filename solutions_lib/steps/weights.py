@@ -30,7 +30,8 @@ def _normalising(exponents: Array, name: str) -> Steps:
     yield "the exponentials", np.exp(shifted), unshifted
     totals = np.exp(shifted).sum(axis=1), unshifted.sum(axis=1)
     yield "the sum of each point's exponentials", *totals
-    yield "the logarithm of each point's sum", top + np.log(totals[0]), np.log(totals[0])
+    yield "the logarithm of each point's sum, before the shift is added back", np.log(totals[0])
+    yield "the logarithm of each point's sum", top + np.log(totals[0])
 
 
 @steps_of("soft_responsibilities")

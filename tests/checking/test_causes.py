@@ -593,6 +593,52 @@ ANSWERS = {
         + "return t.fillna('UNKNOWN')",
         "", ["its own brackets", "(lines.quantity > 0) & (lines.paid > 0)"],
     ),
+    "a term that is never added": (
+        "squared_distances",
+        "lengths = (centers**2.0).sum(axis=1)\nreturn (X**2.0).sum(axis=1)[:, None] - 2.0 * X @ centers.T",
+        "", ["No line reads `lengths`"],
+    ),
+    "a best run that is kept in a global": (
+        "best_of_runs",
+        "global best\nfor _ in range(n_runs):\n"
+        "    run = kmeans_algorithm(data, codebook_initialization(data, Q))\n"
+        "    if best is None or run[2][-1] < best[2][-1]:\n        best = run\nreturn best",
+        "best = None", ["from one call to the next", "`best = None`"],
+    ),
+    "a key that repeats in a comprehension": (
+        "best_size_count",
+        "k_for = {d + price * k: k for k, d in zip(ks, distortions)}\nreturn k_for[min(k_for)]",
+        "", ["same key", "`d + price * k` repeats"],
+    ),
+    "a change that only cancels a later line": (
+        "responsibilities",
+        "R = np.eye(k)[labels]\nsizes = R.sum(axis=0)\nR[:, sizes > 0] /= sizes[sizes > 0]\nreturn R",
+        "", ["line 4", "Without it"],
+    ),
+    "a write through the variable of a loop": (
+        "m_step",
+        "sizes = R.sum(0)\nmeans = (R / sizes).T @ X\nV = X[:, None] - means\n"
+        "covs = np.einsum('ij,ija,ijb->jab', R / sizes, V, V)\nfor S in covs:\n"
+        "    np.fill_diagonal(S, np.diag(S).clip(reg_covar))\nreturn sizes / len(X), means, covs",
+        "", ["np.fill_diagonal"],
+    ),
+    "a number that only suits the examples is not offered": (
+        "adjusted_rand_index",
+        "codes = 10 * labels_a + labels_b\n"
+        "sizes = map(np.bincount, (labels_a, labels_b, codes, 0 * codes))\n"
+        "A, B, T, P = (m @ (m - 1) / 2 for m in sizes)\n"
+        "return (T - A * B / P) / room if (room := (A + B) / 2 - A * B / P) else 1",
+        "", ["line 2", "With another number for `10` there"],
+    ),
+    "other columns are drawn": (
+        "plot_petals", "ax.scatter(*data.to_numpy()[:, 1::-1].T)", "",
+        ["`Sepal_Width` across and `Sepal_Length` upwards"],
+    ),
+    "the step after the last right one": (
+        "update_centers",
+        "return [np.vstack([X[labels == j], c]).mean(axis=0) for j, c in enumerate(centers)]",
+        "", ["usual next step is the sum of each cluster's points"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 

@@ -3,6 +3,7 @@
 import ast
 import copy
 import functools
+import itertools
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -100,6 +101,18 @@ def kept_state(trial: Trial) -> Cause | None:
     for name, value in _outside_values(trial).items():
         if not identical(before.get(name), value):
             return Cause(STATE, f"Each call changes {name}, and the next call starts from that.")
+    return None
+
+
+def kept_global(trial: Trial) -> Cause | None:
+    """Find a `global` with which the failed examples pass if each call starts it afresh."""
+    source = trial.sources[0]
+    for node in (node for node in source.nodes if isinstance(node, ast.Global)):
+        for name, start in itertools.product(node.names, ("None", "np.inf", "0")):
+            with source.running(source.replacing((node, f"{source.of(node)}; {name} = {start}"))):
+                if all(trial.passes(one.example) for one in trial.failures):
+                    words = f"The examples pass when each call starts with `{name} = {start}`."
+                    return Cause(STATE, f"{source.quote(node.lineno)}\n{words}")
     return None
 
 

@@ -42,6 +42,12 @@ class Edit(NamedTuple):
         return any(new[name.id] == 1 < old[name.id] for name in self.source.names(ast.Store))
 
     @property
+    def removed(self) -> list[str]:
+        """The words and signs that it takes out."""
+        old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.text, self.text))
+        return list(old - new)
+
+    @property
     def size(self) -> int:
         """The number of words and signs that it brings in."""
         old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.text, self.text))
@@ -378,9 +384,9 @@ def other_size(source: Source, node: Any) -> Iterator[str]:
         source.of(node),
     ):
         yield from _sizes(source)
-    if _calls(node, "permutation|choice|integers|randint") and node.args:
+    if _calls(node, "permutation|choice|integers|randint|range") and node.args:
         size = source.of(node.args[0])
-        others = _sizes(source) if size in source.parameters else []
+        others = _sizes(source) if size in source.variables else []
         yield from (source.of(node).replace(f"({size}", f"({other}", 1) for other in others)
 
 

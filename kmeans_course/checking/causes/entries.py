@@ -12,6 +12,7 @@ import numpy as np
 from kmeans_course.checking.causes.forms import as_numbers
 from kmeans_course.checking.causes.results import wrong_parts
 from kmeans_course.checking.causes.slicing import written_by
+from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import is_pandas, tolerance_for
 
@@ -72,21 +73,29 @@ def _history(
             f"On the example below, {name} is {first} after line {states[0].line}, and no later "
             f"line sets it. It should end as {wanted}."
         )
-        writing = {one.line for one in states}
-        # The loops and the tests around a line decide which entries it sets.
-        writing |= {
-            holder.lineno
-            for holder, block in source.blocks()
-            if holder is not source.tree
-            and any(block[0].lineno <= line <= block[-1].end_lineno for line in writing)
-        }
-        return Cause(UNSET, f"{words}\n{source.quote_all(writing, 'your cell')}")
+        return Cause(UNSET, f"{words}\n{_quote(source, {one.line for one in states})}")
     spoiling = [one for one in changes if _same(one[0].value, right)[wrong].all()]
-    if spoiling and len({after.line for _, after in changes[changes.index(spoiling[-1]) :]}) == 1:
-        quoted = source.quote_all([spoiling[-1][1].line], "your cell")
-        words = f"On the example below, it changes {name} from {wanted}, which is right, to {last}."
-        return Cause(SPOILED, f"{quoted}\n{words}")
+    # What `np.empty` holds is right only by chance.
+    is_blank = "empty" in source.lines[states[0].line - 1]
+    if (
+        spoiling
+        and not is_blank
+        and len({after.line for _, after in changes[changes.index(spoiling[-1]) :]}) == 1
+    ):
+        quoted = _quote(source, {(line := spoiling[-1][1].line)})
+        words = f"line {line} changes {name} from {wanted}, which is right, to {last}"
+        return Cause(SPOILED, f"{quoted}\nOn the example below, {words}.")
     return None
+
+
+def _quote(source: Source, lines: set[int]) -> str:
+    """Quote lines with the loops and the tests around them, which decide what they set."""
+    heads = {
+        holder.lineno
+        for holder, block in source.blocks()
+        if any(block[0].lineno <= line <= block[-1].end_lineno for line in lines)
+    }
+    return source.quote_all((lines | heads) - {source.tree.lineno}, "your cell")
 
 
 def _is_never_set(trial: Trial, start: State, place: tuple[int, ...]) -> bool:

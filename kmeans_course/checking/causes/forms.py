@@ -145,10 +145,17 @@ class Form:
         """Whether the stream looks meant for these values: many agree, or they rise together."""
         if not self.fit(number, stream):
             return False
-        right, own = self._rows(number, stream)
-        if len(own.values) > 3 and (right.direction @ own.direction) ** 2 > 0.8:
+        if self.correlation(number, stream) ** 2 > 0.8:
             return True
+        right, own = self._rows(number, stream)
         return 2 * int(np.count_nonzero(right.values[right.agrees(own)])) >= max(right.nonzero, 1)
+
+    def correlation(self, number: int, stream: Stream) -> float:
+        """How closely the stream rises and falls with these values; 0 if they are few."""
+        if not self.fit(number, stream):
+            return 0
+        right, own = self._rows(number, stream)
+        return float(right.direction @ own.direction) if len(own.values) > 3 else 0
 
     def first_wrong_turn(self, number: int, stream: Stream) -> int:
         """Return the number of turns that are right. What is not by turn counts as the first."""

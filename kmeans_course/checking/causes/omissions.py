@@ -1,4 +1,4 @@
-"""A line that is missing from a loop, which no change to the other lines makes up for."""
+"""A step that is missing, which no change to the other lines makes up for."""
 
 import ast
 import itertools
@@ -12,6 +12,7 @@ from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
 NEVER_FILLED = sentence("A variable starts empty or at zero, and your loop never adds to it.")
 NEVER_KEPT = sentence("Your loop keeps nothing of what it works out.")
+NEVER_READ = sentence("Your code works out a value, and then never uses it.")
 NEVER_MOVES = sentence("Each turn of your loop starts from the same centres: none keeps new ones.")
 
 _EMPTY = r"\[\]|\{\}|(list|set|dict)\(\)|0(\.0*)?|\[0[.0]*\] \* .+|np\.(zeros|empty)\w*\(.*\)"
@@ -40,6 +41,20 @@ def never_filled(trial: Trial) -> Cause | None:
                     lines = source.quote_all([start.lineno, loop.lineno, uses[-1]], "your cell")
                     words = f"{lines}\nNo line of the loop changes `{name.id}`."
                     return Cause(NEVER_FILLED, words + "\nThe loop never ends." * trial.is_endless)
+    return None
+
+
+def never_read(trial: Trial) -> Cause | None:
+    """Find a variable that is worked out from the data, and that no line reads."""
+    source = trial.sources[0]
+    read = {name.id for name in source.names()}
+    for node in source.nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], value) if name not in read and name[0] != "_":
+                # A size that is noted out of habit is no lost step.
+                if _names(value) and not re.search(r"len\(|\.shape|\bax\.", source.of(value)):
+                    words = f"{source.quote(node.lineno)}\nNo line reads `{name}`."
+                    return Cause(NEVER_READ, words)
     return None
 
 

@@ -2,7 +2,10 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from typing import Any
 
+from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
 SAME_KEY = sentence(
@@ -15,6 +18,19 @@ def repeated_key(trial: Trial) -> Cause | None:
     """Find a line that stores under a key in use on the failed examples, and on no passed one."""
     source = trial.sources[0]
     passed = [n for n in range(len(trial.visible.examples)) if n not in trial.failed]
+    for node, key, test in _stores(source):
+        with source.running(source.replacing((node, f"assert {test}; {source.of(node)}"))):
+            numbers = [trial.failed[0], *passed[:MOST_PASSED]]
+            runs = (trial.run(trial.visible.examples[number]) for number in numbers)
+            first, *others = ("AssertionError" in run.outcome.error for run in runs)
+        if first and not any(others):
+            words = f"On the example below, `{source.of(key)}` repeats."
+            return Cause(SAME_KEY, f"{source.quote(node.lineno)}\n{words}")
+    return None
+
+
+def _stores(source: Source) -> Iterator[tuple[Any, Any, str]]:
+    """Yield each line that fills a dictionary, its key, and a test that no value is lost."""
     for node in source.nodes:
         match node:
             case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if (
@@ -23,12 +39,7 @@ def repeated_key(trial: Trial) -> Cause | None:
                 and not re.search(rf"\b{name}\b", source.of(value))
                 and not re.search(rf"\b(if|elif) .*\b{name}\b", source.code_only)
             ):
-                guard = f"assert ({source.of(key)}) not in {name}; {source.of(node)}"
-                with source.running(source.replacing((node, guard))):
-                    numbers = [trial.failed[0], *passed[:MOST_PASSED]]
-                    runs = (trial.run(trial.visible.examples[number]) for number in numbers)
-                    first, *others = ("AssertionError" in run.outcome.error for run in runs)
-                if first and not any(others):
-                    words = f"On the example below, `{source.of(key)}` repeats."
-                    return Cause(SAME_KEY, f"{source.quote(node.lineno)}\n{words}")
-    return None
+                yield node, key, f"({source.of(key)}) not in {name}"
+            case ast.Assign(_, ast.DictComp(key, _, loops) as made):
+                keys = ast.unparse(ast.ListComp(key, loops))
+                yield node, key, f"len({keys}) == len({source.of(made)})"

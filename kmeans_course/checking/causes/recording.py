@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import itertools
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -83,6 +84,12 @@ class Recording:
     def streams(self, tap: Tap) -> list[tuple[int, Stream]]:
         """Return the number of each example on which numbers passed a tap, with those numbers."""
         return [(number, seen[tap]) for number, seen in self.seen.items() if tap in seen]
+
+    def control(self, tap: Tap, form: Form) -> list[tuple[int, Stream]]:
+        """Return what passes a tap on the first few examples that the answer gets right."""
+        numbers = (n for n in range(len(self.examples)) if n not in self.answer.trial.failed)
+        chosen = itertools.islice(filter(form.has, numbers), FEWEST_EXAMPLES)
+        return [(number, seen[tap]) for number in chosen if tap in (seen := self._record(number))]
 
     def values(self, tap: Tap) -> np.ndarray:
         return self.seen[self.first][tap].values

@@ -22,6 +22,7 @@ from kmeans_course.checking.causes.slips import (
     OFF_BY_ONE,
     RARER_SLIPS,
     SWEEPING,
+    WRONG_NUMBER,
 )
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -54,6 +55,11 @@ def small_slip(trial: Trial) -> Cause | None:
     edit, result = found
     if _is_in_doubt(trial, edit):
         cause = _cause(trial, edit._replace(sentence=SOME_INPUTS), result)
+        if edit.sentence == WRONG_NUMBER:
+            # A number that suits a few examples is seldom the right one.
+            old = [word for word in edit.removed if word.isdigit()]
+            change = f"another number for `{old[0]}`" if old else "another number"
+            return replace(cause, evidence=_line_only(trial, edit, result, change))
         return replace(cause, evidence=f"{cause.evidence}\nThere may be a better way to mend it.")
     return _with_other_way(trial, edit, _cause(trial, edit, result))
 
@@ -62,10 +68,13 @@ def line_to_change(trial: Trial) -> str:
     """Quote the line that a small change would mend, and leave the change to the student."""
     if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
         return ""
-    edit, result = found
+    return _line_only(trial, *found, "one small change")
+
+
+def _line_only(trial: Trial, edit: Edit, result: str, change: str) -> str:
     line, before, _ = edit.source.beside(edit.text)
     where = f"Look at line {line} of {trial.cell_of(edit.source)}:\n{before}"
-    return f"{where}\nWith one small change there, {result}."
+    return f"{where}\nWith {change} there, {result}."
 
 
 def _is_trusted(edit: Edit) -> bool:
@@ -103,7 +112,7 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
     search, elsewhere = _slip_search(trial), None
     while edit := search.first_that_mends(edits):
         result = search.result
-        if _is_trusted(edit) and not _is_in_doubt(trial, edit):
+        if _is_trusted(edit) and edit.sentence not in SWEEPING:
             return edit, result
         # A guess needs every example behind it.
         if edit.sentence in GUESSES and result != ALL_PASS and len(trial.failed) < FEWEST_PASSES:

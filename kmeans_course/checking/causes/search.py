@@ -43,7 +43,7 @@ def _located(experiment: Experiment) -> Experiment:
         cause = experiment(trial)
         if cause and cause.finding in (None, trial.first) and "Look at" not in cause.evidence:
             # These point to a line or two, where the steps can only leave some out.
-            for narrower in (entries.wrong_entries, branches.failing_branch):
+            for narrower in (entries.wrong_entries, branches.failing_branch, omissions.never_read):
                 with suppress(*TOLERATED):
                     if place := narrower(trial):
                         return replace(cause, evidence=f"{cause.evidence}\n{place.evidence}")
@@ -76,6 +76,7 @@ def listed_results(trial: Trial) -> Cause | None:
 EXPERIMENTS: list[Experiment] = [
     crashes.unfinished,
     arguments.kept_state,
+    arguments.kept_global,
     listed.listed_code,
     # A `return` in a loop can give the very results of another mistake, so the code is read first.
     suspects.suspect_line,
@@ -108,6 +109,7 @@ EXPERIMENTS: list[Experiment] = [
     repairs.first_slip,
     repairs.slip_and_listed,
     branches.failing_branch,
+    omissions.never_read,
     _located(assumptions.simpler_task),
     _located(relations.mostly_related),
     # Where to look.

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -120,15 +121,22 @@ def _lines(source: Source) -> list[_Line]:
                 yield _Line(node.lineno, node, written_by(node), inside)
 
     lines = list(walk(source.tree.body, ()))
-    for alias in (line.code for line in lines if isinstance(line.code, ast.Assign)):
-        # After `a = b`, what changes `a` in place changes `b`.
-        if isinstance(alias.value, ast.Name):
-            for line in lines:
-                if line.writes & _bases(alias.targets[0]) and isinstance(
-                    line.code, ast.Expr | ast.AugAssign
-                ):
-                    line.writes.add(alias.value.id)
+    for view, whole in _views(source):
+        for line in lines:
+            targets = getattr(line.code, "targets", [])
+            is_in_place = not any(isinstance(one, ast.Name | ast.Tuple) for one in targets)
+            if view in line.writes and is_in_place and isinstance(line.code, ast.stmt):
+                line.writes.add(whole)
     return lines
+
+
+def _views(source: Source) -> Iterator[tuple[str, str]]:
+    """Yield `a` with `b` where a change to `a` changes `b`: `a = b`, `a = b[:j]`, `for a in b`."""
+    for node in source.nodes:
+        loop = [(node.target, node.iter)] if isinstance(node, ast.For) else []
+        for name, value in (*assigned(node), *loop):
+            if whole := re.fullmatch(r"(\w+)(\.T|\[[^\]]*:[^\]]*\])?", source.of(value)):
+                yield source.of(name), whole[1]
 
 
 def calls_around(source: Source, node: Any) -> set[int]:

@@ -43,6 +43,7 @@ WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that u
 WRONG_OPERATOR = sweeping(guess("A sign or an operator is not the right one."))
 UPSIDE_DOWN = guess("The two sides of a division, a power or a matrix product are swapped.")
 WRONG_BRACKETS = sweeping(guess("The operations are done in the wrong order: check the brackets."))
+WRONG_NUMBER = sweeping(guess("A number in your code is not the right one."))
 # Each of these changes can make up for a slip of another of these kinds.
 CANCELLING = WRONG_SIGN, WRONG_OPERATOR, UPSIDE_DOWN, WRONG_BRACKETS
 # The likelier and the more telling come first: the first change that mends an answer is reported.
@@ -51,7 +52,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         "Your code uses another function's result as a NumPy array, but that function returns "
         "something else, such as a list. That is allowed: convert the result where you use it."
     ): [edits.results_as_arrays],
-    sentence("Your code rounds or cuts off a value that has to stay exact."): [
+    sentence("Your code rounds something or cuts off its decimals, and should not."): [
         without("round|around|rint|floor"),
         rewriting((r"//", "/")),
     ],
@@ -450,15 +451,15 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"(,\s*)?\b(?!axis)\w+=[\w.'\"-]+(?=[,)])", "")),
         with_keyword("choice", "replace", "False"),
         with_keyword("std|var", "ddof", "0"),
+        with_keyword("isclose|allclose", "rtol", "0"),
         with_keyword("pivot_table", "aggfunc", '"sum"'),
         rewriting((r"(?<=KMeans\()([\w=]+)[^()]*(?=\))", r"\1, n_init=10, random_state=0")),
         with_keyword("sorted", "reverse", "True"),
         with_keyword("cov", "rowvar", "False"),
         with_keyword("bincount", "minlength", "k", "len(centers)"),
     ],
-    sweeping(guess("A number in your code is not the right one.")): [
+    WRONG_NUMBER: [
         rewriting(
-            (r"\b255\b", "256"),
             (r"(?<== )0(\.0)?(?=\s*\n)", "np.inf | -np.inf"),
         ),
         edits.other_integers,

@@ -86,8 +86,10 @@ def _fault(recording: Recording, first: Replacement, second: Replacement | None 
         ]
         form = next((one for one in nearer[:3] if _mends(recording, (tap, one))), form)
         # Of two signs, the one that it has on another example is the one that is meant.
-        twins = (one for one in recording.fitting[tap] if one.step.name == form.step.name)
-        held = (one for one in twins if any(one.is_in(*seen) for seen in recording.streams(tap)))
+        twins = [one for one in recording.fitting[tap] if one.step.name == form.step.name]
+        held = [one for one in twins if any(one.is_in(*seen) for seen in recording.streams(tap))]
+        if form.correlation(*(shown := recording.streams(tap)[0])) < 0:
+            held += [one for one in twins if one.correlation(*shown) > 0]
         form = next((one for one in held if one is form or _mends(recording, (tap, one))), form)
         tap = _finishing(recording, tap, form)
     pairs = {number: form.beside(number, stream) for number, stream in recording.streams(tap)}
@@ -96,6 +98,9 @@ def _fault(recording: Recording, first: Replacement, second: Replacement | None 
     is_meant = any(form.resembles(*one) for one in recording.streams(tap))
     found = tap, step, recording.first, recording.right, recording.sure, values
     passed = [one for one in recording.streams(tap) if one[0] not in recording.answer.trial.failed]
+    if not passed and (form.is_by_turn or form.spread or not is_meant):
+        # Such forms fit many a tap, so a passed example has to bear them out.
+        passed = recording.control(tap, form)
     is_stand_in = bool(passed and not second) and not any(form.is_in(*one) for one in passed)
     return Fault(*found, second and second[0], form.is_opposite, is_meant, is_stand_in)
 

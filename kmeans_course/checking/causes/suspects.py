@@ -73,9 +73,11 @@ _compared_first = rewriting(
 )
 _without_keeping = rewriting((r"\b\w+ = (?=[\w.]+\.(?<!np\.)(append|extend|shuffle|sort)\()", ""))
 _columns_for_rows = rewriting((r"\((\w+)\[0(?:, *:)?\], *\1\[1(?:, *:)?\]", r"(\1[:, 0], \1[:, 1]"))
-_x_then_y = rewriting((r"\((\w+\[(?:[^][,]+, *)?)(\d)\], *\1\2\]", r"(\g<1>0], \g<1>1]"))
+_x_then_y = rewriting((r"\((\w+(?:\[\w\])?\[(?:[^][,]+, *)?)(\d)\], *\1\2\]", r"(\g<1>0], \g<1>1]"))
 _storing = rewriting((r"(?m)^( +\w+(?:\[.*\])? *)==(?=[^:\n]*$)", r"\1="))
-_SORTS_AGAIN = r"np\.unique\((?=.*(permutation|sample)\()|(?s:(permutation|shuffle)\(.*np\.unique)"
+_SORTS_AGAIN = (
+    r"np\.unique\((?=.*(permutation|sample)\()|(?s:(permutation|shuffle|sample)\(.*np\.unique)"
+)
 _plus_first = rewriting((r"(?<= )=([-+])(?= )", r"\1="))
 _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"

@@ -110,6 +110,10 @@ def _point_marks(case: Case, axes: Axes) -> np.ndarray:
     in_place = _meets(case, positions, np.vstack([X, case.args["centers"]])).any(axis=1).all()
     if in_place and len(missing) < len(X):
         raise Complaint("left out", f"{text} Points missing: {len(missing)} of {len(X)}.")
+    if (labels := case.args["labels"]) is not None and len(missing) < len(X):
+        lost = np.unique(labels[~on_point.any(axis=1)])
+        if len(lost) == 1 and len(missing) == np.sum(labels == lost[0]):
+            text += f" No point of cluster {lost[0]} is drawn, and all the others are."
     raise Complaint("no point", text)
 
 

@@ -1,12 +1,15 @@
 """Judging the plot of petal length against petal width."""
 
+import itertools
 import re
+from contextlib import suppress
 
 import numpy as np
 
 from kmeans_course.checking.cases import AX, Case, Complaint, by_properties
 from kmeans_course.checking.judges.cluster_plot import Axes, points_in_place
 
+PETALS, SEPALS = ("Petal_Length", "Petal_Width"), ("Sepal_Length", "Sepal_Width")
 # Loose enough for abbreviations, "lenght" and French.
 LENGTH, WIDTH, SEPAL = "len|long", "wid|wit?d|larg|breadth", "s[eé]pal"
 
@@ -14,13 +17,17 @@ LENGTH, WIDTH, SEPAL = "len|long", "wid|wit?d|larg|breadth", "s[eé]pal"
 @by_properties
 def petals_in_place(case: Case, expected: None, axes: Axes) -> None:
     try:
-        _require_drawn(case, "Petal", axes)
+        _require_drawn(case, PETALS, axes)
     except Complaint as complaint:
-        try:
-            _require_drawn(case, "Sepal", axes)
-        except Complaint:
-            raise complaint from None
-        raise Complaint("sepals", complaint.text) from None
+        others = itertools.product(case.args["data"], repeat=2)
+        for x, y in others if complaint.kind == "no point" else ():
+            with suppress(Complaint):
+                _require_drawn(case, (x, y), axes)
+                break
+        else:
+            raise
+        kind = "sepals" if (x, y) == SEPALS else "other columns"
+        raise Complaint(kind, f"Your markers are at `{x}` across and `{y}` upwards.") from None
 
 
 @by_properties
@@ -43,8 +50,8 @@ def petals_drawn(case: Case, expected: None, axes: Axes) -> None:
     petal_axes_labelled(case, expected, axes)
 
 
-def _require_drawn(case: Case, part: str, axes: Axes) -> None:
-    X = np.column_stack([case.args["data"][f"{part}_{size}"] for size in ("Length", "Width")])
+def _require_drawn(case: Case, columns: tuple[str, str], axes: Axes) -> None:
+    X = np.column_stack([case.args["data"][name] for name in columns])
     points_in_place(Case("", {"X": X, "labels": None, "centers": X[:0], "ax": AX}), None, axes)
 
 
