@@ -9,10 +9,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from kmeans_course.checking.calling import call_settings
-from kmeans_course.checking.causes.edits import Edit, Editor, first_always, one_condition
+from kmeans_course.checking.causes.edits import Edit, Editor
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, one_branch
+from kmeans_course.checking.causes.rewrites import first_always, one_condition
 from kmeans_course.checking.causes.slips import (
     CANCELLING,
     COMMON_SLIPS,

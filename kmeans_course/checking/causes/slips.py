@@ -1,6 +1,6 @@
 """The kinds of slip in code, each with the changes that would mend it."""
 
-from kmeans_course.checking.causes import edits, moves
+from kmeans_course.checking.causes import moves, rewrites
 from kmeans_course.checking.causes.edits import (
     Editor,
     among,
@@ -51,7 +51,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence(
         "Your code uses another function's result as a NumPy array, but that function returns "
         "something else, such as a list. That is allowed: convert the result where you use it."
-    ): [edits.results_as_arrays],
+    ): [rewrites.results_as_arrays],
     sentence("Your code rounds something or cuts off its decimals, and should not."): [
         without("round|around|rint|floor"),
         rewriting((r"//", "/")),
@@ -73,7 +73,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence(
         "`and` and `or` take one True or False. To combine arrays element by element, use `&` "
         "and `|`."
-    ): [edits.elementwise],
+    ): [rewrites.elementwise],
     sentence("`&` and `|` come before a comparison, so each comparison needs its own brackets."): [
         rewriting((rf"({_COMPARISON}) ([&|]) ({_COMPARISON})", r"(\1) \2 (\3)"))
     ],
@@ -100,7 +100,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         moves.stored_before_leaving
     ],
     sentence("A search for the largest value starts from 0, but all the values can be negative."): [
-        edits.lowest_start
+        rewrites.lowest_start
     ],
     sweeping(sentence("Your code works along the wrong axis of an array.")): [
         rewriting(
@@ -117,7 +117,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     guess(
         "Two arrays are combined along the wrong axis. NumPy matches shapes from the right, so one "
         "value for each row has to stand in a column, of shape (n, 1)."
-    ): [with_keyword(_REDUCERS, "keepdims", "True"), edits.as_column],
+    ): [with_keyword(_REDUCERS, "keepdims", "True"), rewrites.as_column],
     sweeping(
         sentence("Your code looks for the largest where it needs the smallest, or the reverse.")
     ): [
@@ -139,14 +139,16 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\b(?:np\.)?abs\(", "np.square("),
         ),
         applied_to("norm", "{} ** 2"),
-        edits.squared_difference,
+        rewrites.squared_difference,
     ],
     sentence("A square root is missing, or a square is one too many."): [
         rewriting((r"\s*\*\*\s*2\b", "")),
         applied_to("sum|var|mean|dot", "np.sqrt({})"),
     ],
     sentence("A power is not the right one."): [rewriting((r"(\*\* *|\.pow\()[34]\b", r"\g<1>2"))],
-    sentence("A total is squared. Square each term first, and then add."): [edits.squared_inside],
+    sentence("A total is squared. Square each term first, and then add."): [
+        rewrites.squared_inside
+    ],
     sentence(
         "Your code looks a row up by its index label, where it needs its position. `.loc` goes by "
         "label, and `.iloc` by position."
@@ -154,7 +156,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"\.loc\b", ".iloc"),
         ),
-        edits.by_position,
+        rewrites.by_position,
         applied_to("drop_duplicates|sample", "{}.reset_index(drop=True)"),
     ],
     sentence(
@@ -200,7 +202,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=[\w\[]):([a-z]\w*)(?=[\],])", r":\1 + 1"),
             (r"(?<=[\[ ])1 ?: ?(\w+) ?\+ ?1(?=[\],])", r":\1"),
         ),
-        edits.other_bounds,
+        rewrites.other_bounds,
     ],
     sweeping(sentence("At one place, your code uses the wrong function.")): [
         among(
@@ -241,12 +243,12 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\bnp\.log\((\w+), *2\)", r"np.log2(\1)"),
             (r"(?<!round\(\))\.astype\((np\.uint8|int)\)", r".round()\g<0>"),
         ),
-        edits.numpy_sum,
+        rewrites.numpy_sum,
     ],
     sweeping(
         sentence("Your code works along one axis, where it should take in the whole array.")
     ): [
-        edits.on_all_axes,
+        rewrites.on_all_axes,
         rewriting((r"\.sum\(\)(?!\.sum)", ".sum().sum()")),
     ],
     sentence("Values are stored in a type that does not suit them."): [
@@ -258,7 +260,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         with_keyword(_CREATORS, "dtype", "float", "int"),
     ],
     sentence("Two names stand for the same array or list, so a change to one changes the other."): [
-        edits.copied
+        rewrites.copied
     ],
     sentence(
         "`a[mask][i] = ...` writes into a copy, so `a` stays as it was. Index once, not twice."
@@ -290,9 +292,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ],
     READS_CHANGED: [moves.read_from_a_copy],
     sentence("A call's result is not kept. It returns a new value, and leaves the old one."): [
-        edits.result_kept,
+        rewrites.result_kept,
     ],
-    sentence("A total starts from other values than 0."): [edits.started_from_zero],
+    sentence("A total starts from other values than 0."): [rewrites.started_from_zero],
     sentence("`if x` is false for 0 as well as for None. Test `x is not None`."): [
         rewriting(
             (r"(?<=if )(\w+)(?=:| else)", r"\1 is not None"),
@@ -314,11 +316,11 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ],
     sentence("A slice does not take the right part of the data."): [
         rewriting((r"(?<=[\[ ])-?([a-z]\w*):(?=\])", r"-\1: | :\1")),
-        edits.unsliced,
+        rewrites.unsliced,
         rewriting((r"(?<=, )(-?\d+:|\d*:-?\d+)(?=\])", ":")),
     ],
     guess("A fixed number stands where your code needs a size from its arguments."): [
-        edits.size_for_number,
+        rewrites.size_for_number,
     ],
     sentence("Your loop has a limit of its own, and ends before its work is done."): [
         rewriting((r"(?<=in range\()\d\d+(?=\):)", "10**9")),
@@ -357,7 +359,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
             (r"\.shape\[[012]\]", ".shape[0] | .shape[1]"),
             (r"\bpermutation\(k\)", "permutation(len(X))[:k]"),
         ),
-        edits.other_size,
+        rewrites.other_size,
     ],
     sweeping(sentence("Rows and columns are mixed up.")): [
         rewriting(
@@ -371,15 +373,15 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         applied_to("argsort", "np.argsort({})")
     ],
     guess("One array is indexed, and the one that it is combined with is not."): [
-        edits.indexed_alike
+        rewrites.indexed_alike
     ],
     guess("Two things stand in the wrong order."): [
-        edits.swapped_items,
-        edits.swapped_arguments,
-        edits.swapped_owner,
+        rewrites.swapped_items,
+        rewrites.swapped_arguments,
+        rewrites.swapped_owner,
     ],
-    UPSIDE_DOWN: [edits.swapped_sides],
-    WRONG_SIGN: [edits.swapped_difference],
+    UPSIDE_DOWN: [rewrites.swapped_sides],
+    WRONG_SIGN: [rewrites.swapped_difference],
     sweeping(guess("Your code takes the wrong entry of a result or a list.")): [
         rewriting(
             (r"(?<=[\w\]])\[-?\d\]", "[0] | [-1] | [1] | [2] | [2][-1]"),
@@ -390,7 +392,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
     sentence(
         "Your code uses a point's row number as if it were its cluster's number. The cluster of "
         "point i is `labels[i]`."
-    ): [edits.through_labels],
+    ): [rewrites.through_labels],
     sentence("A slice is `start:stop`, and your code gives a length in the place of its stop."): [
         rewriting((r"\[(\w+) ?: ?(\w+)(?=[\],])", r"[\1:\1 + \2")),
     ],
@@ -419,8 +421,8 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         without("int|clip|astype"),
         without("abs|sorted|sort|unique|squeeze|flatten|ravel|drop_duplicates|set|reset_index"),
         rewriting((r"[\w.]+\.permutation\(", "np.arange("), (r"::-1(?=[\],])", ":")),
-        edits.one_condition,
-        edits.one_side,
+        rewrites.one_condition,
+        rewrites.one_side,
         moves.deleted,
         moves.one_branch,
     ],
@@ -444,7 +446,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
     sentence("Your result holds a tuple inside a tuple. Return all its parts side by side."): [
         rewriting((r"(?<=return )(?=\w+(\(.*\))?,)", "*")),
     ],
-    WRONG_BRACKETS: [edits.regrouped],
+    WRONG_BRACKETS: [rewrites.regrouped],
     sentence("`True` and `False` are mixed up."): [among("True False")],
     sentence("An option of a call is missing, or is not the right one."): [
         rewriting((r"return_(index|counts|inverse)", "return_inverse | return_counts")),
@@ -462,13 +464,13 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"(?<== )0(\.0)?(?=\s*\n)", "np.inf | -np.inf"),
         ),
-        edits.other_integers,
+        rewrites.other_integers,
     ],
-    guess("A product in a formula lacks its factor 2."): [edits.doubled_product],
+    guess("A product in a formula lacks its factor 2."): [rewrites.doubled_product],
     guess("The steps are done in the wrong order."): [moves.reordered],
 }
 # These make many changes, of which few mend anything, so they are tried last.
 LONG_SHOTS = (
-    *(edits.as_column, edits.size_for_number, edits.other_size),
-    *(edits.swapped_items, edits.swapped_arguments, moves.reordered),
+    *(rewrites.as_column, rewrites.size_for_number, rewrites.other_size),
+    *(rewrites.swapped_items, rewrites.swapped_arguments, moves.reordered),
 )

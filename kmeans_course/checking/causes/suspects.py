@@ -10,15 +10,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from kmeans_course.checking.causes.edits import (
-    Edit,
-    among,
-    filled_rows_only,
-    rewriting,
-    unpacked_part_kept,
-)
+from kmeans_course.checking.causes.edits import Edit, among, rewriting
 from kmeans_course.checking.causes.moves import read_from_a_copy
 from kmeans_course.checking.causes.repairs import repair
+from kmeans_course.checking.causes.rewrites import filled_rows_only, unpacked_part_kept
 from kmeans_course.checking.causes.slips import READS_CHANGED
 from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
