@@ -634,10 +634,33 @@ ANSWERS = {
         "plot_petals", "ax.scatter(*data.to_numpy()[:, 1::-1].T)", "",
         ["`Sepal_Width` across and `Sepal_Length` upwards"],
     ),
-    "the step after the last right one": (
+    "an error that is hidden": (
+        "cluster_accuracy",
+        "best = 0\nfor p in permutations(np.unique(true_labels)):\n    try:\n"
+        "        best = max(best, np.mean(np.array(p)[group_labels] == true_labels))\n"
+        "    except IndexError:\n        continue\nreturn best",
+        "from itertools import permutations", ["hides an error", "line 5", "IndexError"],
+    ),
+    "a branch inside an expression": (
         "update_centers",
-        "return [np.vstack([X[labels == j], c]).mean(axis=0) for j, c in enumerate(centers)]",
-        "", ["usual next step is the sum of each cluster's points"],
+        "groups = [X[labels == j] for j in range(len(centers))]\n"
+        "return [g.mean(0) if len(g) else np.cos(X[0]) for g in groups]",
+        "", ["`np.cos(X[0])`", "No example that passes"],
+    ),
+    "a write by an inner function": (
+        "scale_features",
+        "def take_log(table, column):\n    table[:, column] = np.log1p(table[:, column])\n"
+        "A = np.array(features, float)\nfor c in range(len(skewed)):\n    take_log(A, c)\n"
+        "return (A - A.mean(0)) / A.std(0)",
+        "", ["take_log(A, c)"],
+    ),
+    "a line that moving only puts out of action": (
+        "best_jaccard",
+        "free, values = list(set(other)), []\nfor a in np.unique(labels):\n"
+        "    masks = [(labels == a, other == b) for b in free]\n"
+        "    values.append(max([sum(p & q) / sum(p | q) for p, q in masks], default=0))\n"
+        "    free = free[1:]\nreturn values",
+        "", ["free = free[1:]", "Without it"],
     ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip

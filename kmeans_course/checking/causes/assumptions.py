@@ -51,7 +51,9 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     ),
     "sorted": (
         variants.sorted_labels,
-        sentence("Your function assumes that the labels are sorted. They can come in any order."),
+        sentence(
+            "Your function is right only when the labels are sorted. They can come in any order."
+        ),
         "the rows are sorted by label",
     ),
     "one empty": (
@@ -61,7 +63,7 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     ),
     "unused": (
         variants.no_unused_color,
-        sentence("Your function assumes that the picture uses every colour of the palette."),
+        sentence("Your function is right only when the picture uses every colour of the palette."),
         "the colours that are not used are left out",
     ),
     "empty": (
@@ -84,7 +86,7 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     ),
     "hard": (
         variants.hard_responsibilities,
-        sentence("Your function assumes that `R` holds only 0 and 1. It can hold fractions."),
+        sentence("Your function is right when `R` holds only 0 and 1, but not for fractions."),
         "each point is given wholly to one cluster",
     ),
     "diagonal": (
@@ -155,7 +157,7 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     ),
     "positive": (
         variants.positive_values,
-        sentence("Your function assumes that no value is negative."),
+        sentence("Your function fails on examples that hold a negative value."),
         "the data is moved so that every value is positive",
     ),
     "repeats": (
@@ -175,7 +177,9 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     ),
     "two features": (
         variants.two_features,
-        sentence("Your function assumes two features. The data can have any number of columns."),
+        sentence(
+            "Your function is right for two features, but the data can have any number of them."
+        ),
         "the data has exactly two columns",
     ),
     "nearest": (

@@ -10,6 +10,7 @@ from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
 BRANCH = sentence("Your function goes wrong only when it takes one particular branch.")
 IDLE = sentence("One of your loops makes no turn at all.")
+HIDDEN = sentence("Your `except` hides an error, and the result then goes wrong.")
 MOST_FAILED = 3
 
 
@@ -26,7 +27,7 @@ def failing_branch(trial: Trial) -> Cause | None:
         return None
     for number in (*trial.failed[:MOST_FAILED], *passed):
         if not branches:
-            return None
+            break
         lines = _lines_run(trial, number)
         is_failed = number in trial.failed
         branches = [one for one in branches if (one[1][0].lineno in lines) == is_failed]
@@ -38,7 +39,48 @@ def failing_branch(trial: Trial) -> Cause | None:
         words = f"The example below runs line {block[0].lineno}. No example that passes does."
         words += "".join(f" That skips line {node.lineno}." for node in skipped)
         return Cause(BRANCH, f"{shown}\n{words}")
+    return _failing_side(trial, passed)
+
+
+def _failing_side(trial: Trial, passed: list[int]) -> Cause | None:
+    """Do the same for the sides of `a if test else b`, by making each raise an error in turn."""
+    source, examples = trial.sources[0], trial.visible.examples
+    for node in (node for node in source.nodes if isinstance(node, ast.IfExp)):
+        for side in (node.orelse, node.body):
+            with source.running(source.replacing((side, "(_ for _ in ()).throw(EOFError)"))):
+                if all(
+                    ("EOFError" in trial.run(examples[n]).outcome.error) == (n in trial.failed)
+                    for n in (*trial.failed[:MOST_FAILED], *passed)
+                ):
+                    words = f"The example below uses `{source.of(side)}`."
+                    quoted = source.quote(side.lineno)
+                    return Cause(BRANCH, f"{quoted}\n{words} No example that passes does.")
     return None
+
+
+def hidden_error(trial: Trial) -> Cause | None:
+    """Find an error that is caught on the first failed example, and on none that passes."""
+    if "except" not in trial.sources[0].code_only or trial.first.outcome.error:
+        return None
+    passed = (n for n in range(len(trial.visible.examples)) if n not in trial.failed)
+    caught = _errors(trial, trial.failed[0])
+    if not caught or any(_errors(trial, number) for number in passed):
+        return None
+    line, error = caught[0]
+    words = f"On the example below, this raises {type(error).__name__}: {str(error)[:200]}"
+    return Cause(HIDDEN, f"{trial.sources[0].quote(line)}\n{words}")
+
+
+def _errors(trial: Trial, number: int) -> list[tuple[int, BaseException]]:
+    errors = []
+
+    def note(frame: FrameType, event: str, value: Any) -> None:
+        is_error = event == "exception" and not issubclass(value[0], StopIteration | GeneratorExit)
+        if is_error and trial.sources[0].holds(frame, frame.f_lineno):
+            errors.append((frame.f_lineno, value[1]))
+
+    trial.run(trial.visible.examples[number], note)
+    return errors
 
 
 def idle_loop(trial: Trial) -> Cause | None:

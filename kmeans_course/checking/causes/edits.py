@@ -41,6 +41,10 @@ class Edit(NamedTuple):
         return any(new[name.id] == 1 < old[name.id] for name in self.source.names(ast.Store))
 
     @property
+    def is_move(self) -> bool:
+        return sorted(self.text.split()) == sorted(self.source.text.split())
+
+    @property
     def removed(self) -> list[str]:
         """The words and signs that it takes out."""
         old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.text, self.text))

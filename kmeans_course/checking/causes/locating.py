@@ -3,12 +3,11 @@
 import ast
 import functools
 import re
-import textwrap
 from dataclasses import replace
 
 import numpy as np
 
-from kmeans_course.checking.causes.forms import EACH_TURN, FREE_SHIFT
+from kmeans_course.checking.causes.forms import EACH_TURN
 from kmeans_course.checking.causes.places import ending_lines, lines_behind
 from kmeans_course.checking.causes.relations import relation_among
 from kmeans_course.checking.causes.results import Pair, parts, wrong_parts
@@ -68,25 +67,7 @@ def _is_a_test(step: Step) -> bool:
 def last_right_step(trial: Trial) -> Cause | None:
     """Name the last step that is right, where only the result after it is known to be wrong."""
     fault = first_fault(trial)
-    if not (fault and (right := _right_before(trial, fault))):
-        return None
-    cause = _cause(trial, fault, LATER_STEP)
-    return replace(cause, evidence=cause.evidence + _next_step(trial, fault, [*right.values()]))
-
-
-def _next_step(trial: Trial, fault: Fault, right: list[Step]) -> str:
-    """Give the values of the step after the right ones, for the student to compare with."""
-    steps, held = list(trial.visible.steps), {step.name for step in fault.right.values()}
-    last = max(right, key=lambda step: steps.index(step) if step in steps else len(steps))
-    for step in steps[steps.index(last) :] if last in steps else []:
-        values = step.values[fault.number]
-        if step.name not in held and values is not None and values.dtype != bool:
-            # A distance is no step beyond its square.
-            is_new = not alike(np.square(values), last.values[fault.number])
-            if is_new and values.size <= MOST_SHOWN and not step.name.endswith(FREE_SHIFT):
-                shown = textwrap.indent(np.array2string(values, precision=4), "    ")
-                return f"\nA usual next step is {step.name}. On the example below it is:\n{shown}"
-    return ""
+    return _cause(trial, fault, LATER_STEP) if fault and _right_before(trial, fault) else None
 
 
 def other_quantity(trial: Trial) -> Cause | None:

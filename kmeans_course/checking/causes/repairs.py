@@ -5,11 +5,11 @@ import itertools
 import re
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from kmeans_course.checking.calling import call_settings
-from kmeans_course.checking.causes.edits import Edit, Editor
+from kmeans_course.checking.causes.edits import Edit, Editor, without
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, one_branch
@@ -28,11 +28,14 @@ from kmeans_course.checking.causes.slips import (
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.causes.variables import WRONG_VARIABLE, other_variables
-from kmeans_course.checking.diagnosis import Finding, KnownMistake
+from kmeans_course.checking.diagnosis import Finding, KnownMistake, Symptom
 from kmeans_course.checking.values import numbers_in
 
 EITHER = sentence("A formula has a wrong sign or operator, or two parts in the wrong order.")
 SOME_INPUTS = sentence("One line of your code goes wrong on some of the examples.")
+MAKES_UP = sentence(
+    "With a small change your code passes, though that may only make up for a mistake elsewhere."
+)
 HALFWAY = sentence("Your code needs more than one small change.")
 # A change may start an endless loop, so its first call gets this long, beside the usual time.
 SPARE_SECONDS = 0.004
@@ -113,28 +116,32 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
     search, elsewhere = _slip_search(trial), None
     while edit := search.first_that_mends(edits):
         result = search.result
-        if _is_trusted(edit) and edit.sentence not in SWEEPING:
-            return edit, result
         # A guess needs every example behind it.
         if edit.sentence in GUESSES and result != ALL_PASS and len(trial.failed) < FEWEST_PASSES:
             continue
-        # A change can also mend an answer by putting a wrong line out of action.
-        texts = itertools.chain(*(how(edit.source) for how in (first_always, deleted, one_branch)))
-        if edit.sentence == WRONG_VARIABLE:
-            texts = itertools.chain(texts, one_condition(edit.source))
-        removals = (Edit(EXTRA_STEP, edit.source, text) for text in texts)
-        if edit.sentence == EXTRA_STEP:
-            removals = (one for one in removals if set(one.lines) >= set(edit.lines))
-        if simpler := search.first_that_mends(removals):
+        if simpler := search.first_that_mends(_removals(edit)):
             return simpler, search.result
         # A move is in doubt if there was no time to try the deletions.
-        is_sure = trial.has_time or sorted(edit.text.split()) != sorted(edit.source.text.split())
+        is_sure = trial.has_time or not edit.is_move
         if _is_trusted(edit) or (is_sure and _is_at_fault(trial, edit)):
             return edit, result
         if is_sure and edit.sentence != WRONG_VARIABLE and result == ALL_PASS:
-            elsewhere = elsewhere or (edit, result)
+            elsewhere = elsewhere or (edit._replace(sentence=MAKES_UP), result)
     # The lines at fault are themselves found by experiment, and can be too few.
     return elsewhere if trial.has_time else None
+
+
+def _removals(edit: Edit) -> Iterator[Edit]:
+    """Yield what to take out instead, since a change can mend by putting a step out of action."""
+    editors = [first_always, deleted, one_branch, without("sort|sorted")]
+    editors += [one_condition] * (edit.sentence == WRONG_VARIABLE)
+    if _is_trusted(edit) and edit.sentence not in SWEEPING:
+        editors = [deleted] * edit.is_move
+    for editor in editors:
+        for text in editor(edit.source):
+            removal = Edit(EXTRA_STEP, edit.source, text)
+            if edit.sentence != EXTRA_STEP or set(removal.lines) >= set(edit.lines):
+                yield removal
 
 
 def two_slips(trial: Trial) -> Cause | None:
@@ -178,10 +185,20 @@ def slip_and_listed(trial: Trial) -> Cause | None:
         is_same = all(one.matches(other) for (_, one), other in zip(known, found, strict=True))
         # Many a change makes every result the same.
         is_varied = len({value for _, one in known for value in numbers_in(one.value)}) > 2
-        if is_same and is_varied and len(known) > 2 and re.search(mistake.code, edit.text):
+        is_listed = is_same and is_varied and len(known) > 2 and re.search(mistake.code, edit.text)
+        if is_listed and not _is_step_left_out(trial, edit.source, *known[0]):
             cause = _cause(trial, edit._replace(sentence=HALFWAY), "one mistake is left")
             return replace(cause, evidence=f"{cause.evidence}\nThat one is: {mistake.sentence}")
     return None
+
+
+def _is_step_left_out(trial: Trial, source: Source, number: int, symptom: Symptom) -> bool:
+    """Whether deleting a line gives this result too: then a change may only have disabled it."""
+    for text in deleted(source):
+        with suppress(SyntaxError), source.running(text):
+            if symptom.matches(trial.run(trial.visible.examples[number], seconds=0.01).symptom):
+                return True
+    return False
 
 
 def repair(trial: Trial, edits: Iterable[Edit]) -> Cause | None:

@@ -33,6 +33,13 @@ from kmeans_course.checking.timeout import time_limit
 from kmeans_course.checking.wording import explain, wrap
 
 Experiment = Callable[[Trial], Cause | None]
+# These point to a line or two, where the steps can only leave some out.
+NARROWER: list[Experiment] = [
+    branches.hidden_error,
+    entries.wrong_entries,
+    branches.failing_branch,
+    omissions.never_read,
+]
 
 
 def _located(experiment: Experiment) -> Experiment:
@@ -42,8 +49,7 @@ def _located(experiment: Experiment) -> Experiment:
     def locate(trial: Trial) -> Cause | None:
         cause = experiment(trial)
         if cause and cause.finding in (None, trial.first) and "Look at" not in cause.evidence:
-            # These point to a line or two, where the steps can only leave some out.
-            for narrower in (entries.wrong_entries, branches.failing_branch, omissions.never_read):
+            for narrower in NARROWER:
                 with suppress(*TOLERATED):
                     if place := narrower(trial):
                         return replace(cause, evidence=f"{cause.evidence}\n{place.evidence}")
@@ -93,6 +99,7 @@ EXPERIMENTS: list[Experiment] = [
     branches.idle_loop,
     alignment.misaligned,
     crashes.returns_none,
+    branches.hidden_error,
     arguments.ignored_argument,
     places.wrong_form,
     _located(relations.related_result),

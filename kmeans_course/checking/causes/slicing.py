@@ -1,6 +1,7 @@
 """Which lines of a function go into the value of an expression or a variable."""
 
 import ast
+import builtins
 import functools
 import re
 from collections.abc import Iterator
@@ -50,6 +51,9 @@ def written_by(statement: Any) -> set[str]:
                 # A line that drops what NumPy returns was meant to change the first argument.
                 is_on_first = method in _IN_PLACE or getattr(owner, "id", "") == "np"
                 names |= _bases(args[0] if args and is_on_first else owner)
+            case ast.Expr(ast.Call(ast.Name(name), [first, *_])) if not hasattr(builtins, name):
+                # A function that returns nothing of use is called to change something.
+                names |= _bases(first)
     return names
 
 
@@ -121,6 +125,8 @@ def _lines(source: Source) -> list[_Line]:
                 yield _Line(node.lineno, node, written_by(node), inside)
 
     lines = list(walk(source.tree.body, ()))
+    for line in filter(_changes_a_parameter, lines):
+        line.writes.add(line.inside[0].name)
     for view, whole in _views(source):
         for line in lines:
             targets = getattr(line.code, "targets", [])
@@ -128,6 +134,14 @@ def _lines(source: Source) -> list[_Line]:
             if view in line.writes and is_in_place and isinstance(line.code, ast.stmt):
                 line.writes.add(whole)
     return lines
+
+
+def _changes_a_parameter(line: _Line) -> bool:
+    """Whether a line of an inner function writes into what that function is given first."""
+    match line.inside:
+        case [ast.FunctionDef(args=ast.arguments(args=[first, *_])), *_]:
+            return first.arg in line.writes
+    return False
 
 
 def _views(source: Source) -> Iterator[tuple[str, str]]:

@@ -96,6 +96,15 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("`pop()` also takes the value out of its list. `[-1]` only reads it."): [
         rewriting((r"\.pop\((-1)?\)", "[-1]"))
     ],
+    sentence("`dict.fromkeys` gives every key the same list, so a change to one is one to all."): [
+        rewriting((r"dict\.fromkeys\((.+), *\[\]\)", r"{key: [] for key in \1}"))
+    ],
+    sentence("`a[-n:]` is all of `a` when n is 0, and not an empty slice."): [
+        rewriting((r"\b(\w+)\[-([a-z]\w*):\]", r"\1[len(\1) - \2:]"))
+    ],
+    sentence("`value_counts` orders by count, and not by label."): [
+        applied_to("value_counts", "{}.sort_index()")
+    ],
     sentence("Your loop leaves at `break` before it has stored its newest values."): [
         moves.stored_before_leaving
     ],
@@ -123,7 +132,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ): [
         among("min max", "argmin argmax", "minimum maximum", "idxmin idxmax"),
     ],
-    sentence("A value and its position are mixed up. `min` gives one, and `argmin` the other."): [
+    sweeping(
+        sentence("A value and its position are mixed up. `min` gives one, and `argmin` the other.")
+    ): [
         among("min argmin", "max argmax", "sort argsort"),
     ],
     sweeping(sentence("Your code takes a sum where it needs a mean, or the reverse.")): [
@@ -196,6 +207,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=[)\]] )- 1\b(?![.e])", "+ 1"),
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
             (r"(?<=[\[ ])1(?=:)", ""),
+            (r"(?m)^ +[a-z] = [a-z]$", r"\g<0> + 1"),
             (r"(?<=range\()1(?=,.*,)", "0"),
             (r"(?<=range\()1, *([\w.()\[\]]+) *\+ *1(?=\))", r"\1"),
             (r"(?<=range\()([a-z]\w*),", r"\1 + 1,"),
@@ -284,11 +296,16 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             )
         )
     ],
-    sentence("`np.partition` puts only one value in its place, and leaves the others unsorted."): [
+    sentence(
+        "`np.partition` needs a position that exists, and puts only that one value in its place."
+    ): [
         rewriting((r"\bnp\.(arg)?partition\((.+), [\w +-]+(?=\)|, *axis)", r"np.\1sort(\2")),
     ],
     sentence("A set keeps equal values only once. Use a list."): [
-        rewriting((r"\{([^:\n]+ for [^\n]+)\}", r"[\1]"))
+        rewriting(
+            (r"\{([^:\n]+ for [^\n]+)\}", r"[\1]"),
+            (r"(?s)(\w+) = set\(\)(.*)\1\.add\(", r"\1 = []\2\1.append("),
+        )
     ],
     READS_CHANGED: [moves.read_from_a_copy],
     sentence("A call's result is not kept. It returns a new value, and leaves the old one."): [
