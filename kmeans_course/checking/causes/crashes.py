@@ -241,16 +241,16 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | N
             pairs = zip(inspect.unwrap(callee).__code__.co_varnames, node.args, strict=False)
             operands = [(f"`{source.of(a)}`, given as `{name}`,", a) for name, a in pairs]
             kind = BAD_CALL
-    facts = {}
+    values = {}
     for words, part in operands:
         with suppress(Exception):
-            if described := _describe(eval(f"({source.of(part)})", scope)):
-                facts[words] = f"\n  - {words} is {described}"
-    if kind == LIST_AS_ARRAY and not any(re.search("is a (list|tuple)", f) for f in facts.values()):
+            values[words] = eval(f"({source.of(part)})", scope)
+    facts = [f"\n  - {words} is {said}" for words in values if (said := _describe(values[words]))]
+    if kind == LIST_AS_ARRAY and not any(isinstance(one, list | tuple) for one in values.values()):
         kind = BAD_CALL if isinstance(node, ast.Call) else OTHER_ERROR
     there = "\nOn the example below:" if facts else ""
     earlier = origin(source, node) if node else ""
-    return Cause(kind, source.quote(frame.f_lineno) + there + "".join(facts.values()) + earlier)
+    return Cause(kind, source.quote(frame.f_lineno) + there + "".join(facts) + earlier)
 
 
 def _place(node: Any) -> tuple[int, ...]:
