@@ -246,3 +246,27 @@ def uses_the_diagonal(labels_a: Array, labels_b: Array) -> Array:
     room = (a.sum() + b.sum()) / 2 - chance
     sizes = np.diag(pd.crosstab(labels_a, labels_b))
     return (sizes @ (sizes - 1) / 2 - chance) / room if room else 1.0
+
+
+@exercise.mistake(
+    "Your A, B and T are each too large by n, as when every point is paired with itself. A pair is "
+    "two different points."
+)
+def pairs_with_itself_in_the_counts(labels_a: Array, labels_b: Array) -> Array:
+    i, j = np.triu_indices(len(labels_a))
+    a, b = labels_a[i] == labels_a[j], labels_b[i] == labels_b[j]
+    chance = a.sum() * b.sum() / (len(i) - len(labels_a))
+    room = (a.sum() + b.sum()) / 2 - chance
+    return ((a & b).sum() - chance) / room if room else 1.0
+
+
+@exercise.mistake(
+    "Where the index should be 0, you return 1. Agreement that is no better than chance scores 0. "
+    "Which part of the fraction does your special case test?"
+)
+def guards_the_numerator(labels_a: Array, labels_b: Array) -> Array:
+    i, j = np.triu_indices(len(labels_a), 1)
+    a, b = labels_a[i] == labels_a[j], labels_b[i] == labels_b[j]
+    chance = a.sum() * b.sum() / len(i)
+    gain = (a & b).sum() - chance
+    return gain / ((a.sum() + b.sum()) / 2 - chance) if gain else 1.0

@@ -340,3 +340,26 @@ def keeps_every_table(X: Array, centers: Array, block_size: int = 4096) -> Array
 def splits_by_count(X: Array, centers: Array, block_size: int = 4096) -> Array:
     blocks = np.array_split(X * 1.0, block_size)
     return np.hstack([((one[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for one in blocks])
+
+
+@exercise.mistake(
+    "When `block_size` divides n, every row is labelled twice. No rows are left over then: what "
+    "does a slice such as `X[-rest:]` hold when `rest` is 0?"
+)
+def takes_a_rest_of_zero(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    rest = len(X) % block_size
+    blocks = [X[start : start + block_size] for start in range(0, len(X) - rest, block_size)]
+    tables = (((one[:, None] * 1.0 - centers) ** 2).sum(axis=2) for one in [*blocks, X[-rest:]])
+    return np.hstack([table.argmin(axis=1) for table in tables])
+
+
+@exercise.mistake(
+    "The labels of later blocks land at the start of your result, and the rest is 0. A row's "
+    "position in its block is not its position in `X`."
+)
+def forgets_the_offset(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    labels = np.zeros(len(X), int)
+    for start in range(0, len(X), block_size):
+        block = X[start : start + block_size] * 1.0
+        labels[: len(block)] = ((block[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1)
+    return labels

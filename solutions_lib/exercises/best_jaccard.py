@@ -165,3 +165,36 @@ def keeps_the_order_of_appearance(labels: Array, other: Array) -> Array:
 def tries_the_same_labels_only(labels: Array, other: Array) -> Array:
     ours, theirs = ([one == j for j in np.unique(labels)] for one in (labels, other))
     return [max((a & b).sum() / (a | b).sum() for b in theirs) for a in ours]
+
+
+@exercise.mistake(
+    "Your scores do not show which points two clusters share. A set function that is given masks "
+    "sees only the values True and False. What should your sets hold?",
+    code=r"intersect|union|\bset\(",
+)
+def compares_sets_of_booleans(labels: Array, other: Array) -> Array:
+    ours, theirs = ([set(one == j) for j in np.unique(one)] for one in (labels, other))
+    return [max(len(a & b) / len(a | b) for b in theirs) for a in ours]
+
+
+@exercise.mistake(
+    "Your values never fall: a cluster gets an earlier cluster's score when that is higher than "
+    "its own. Does the search for the best start afresh for each cluster?"
+)
+def never_resets_the_best(labels: Array, other: Array) -> Array:
+    ours, theirs = ([one == j for j in np.unique(one)] for one in (labels, other))
+    return np.maximum.accumulate([max((a & b).sum() / (a | b).sum() for b in theirs) for a in ours])
+
+
+@exercise.mistake(
+    "A cluster scores too little when an earlier one has the same best match. The matching is not "
+    "one to one: several clusters may choose the same cluster of `other`."
+)
+def matches_one_to_one(labels: Array, other: Array) -> Array:
+    free, best = [other == j for j in np.unique(other)], []
+    for j in np.unique(labels):
+        scores = [((labels == j) & b).sum() / ((labels == j) | b).sum() for b in free]
+        best.append(max(scores, default=0.0))
+        if free:
+            del free[np.argmax(scores)]
+    return best

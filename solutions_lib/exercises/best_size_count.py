@@ -189,3 +189,15 @@ def takes_zero_for_unset(ks: Array, distortions: Array, price: float) -> Array:
         if not lowest or J + price * k < lowest:
             lowest, best = J + price * k, k
     return best
+
+
+@exercise.mistake(
+    "A smaller k that comes later in `ks` wins even when its total is higher. Fewer sizes should "
+    "decide only between equal totals. Does your tie rule test for that?"
+)
+def prefers_any_smaller_k(ks: Array, distortions: Array, price: float) -> Array:
+    lowest, best = np.inf, np.inf
+    for k, J in zip(ks, distortions, strict=True):
+        if J + price * k < lowest or k < best:
+            lowest, best = J + price * k, k
+    return best

@@ -65,6 +65,16 @@ def with_responsibilities(data: Array, centroids: Array, group_labels: Array) ->
 
 
 @exercise.mistake(
+    "An empty group's centroid is still NaN after your `fillna`. Given a table, it fills only "
+    "where the row and column names match. Do your two tables have the same names?",
+    code=r"(?s)\A(?=.*DataFrame\().*\.fillna\((?!\d)",
+)
+def fills_from_other_columns(data: Array, centroids: Array, group_labels: Array) -> Array:
+    means = data.groupby(group_labels).mean().reindex(range(len(centroids)))
+    return means.fillna(pd.DataFrame(centroids)).to_numpy()
+
+
+@exercise.mistake(
     "An empty group's centroid became NaN, as the mean of no rows does, and no observation would "
     "ever join it again. An empty group keeps its centroid."
 )
@@ -148,3 +158,60 @@ def in_float32(data: Array, centroids: Array, group_labels: Array) -> Array:
     for j in np.unique(group_labels):
         new_centroids[j] = data.to_numpy()[group_labels == j].mean(axis=0)
     return new_centroids
+
+
+@exercise.mistake(
+    "Each old centroid is averaged in, as if it were one more observation of its group. The new "
+    "centroid is the mean of the group's observations alone."
+)
+def averages_in_the_old_centroid(data: Array, centroids: Array, group_labels: Array) -> Array:
+    return np.array(
+        [
+            np.vstack([old, data.to_numpy()[group_labels == j]]).mean(axis=0)
+            for j, old in enumerate(centroids)
+        ]
+    )
+
+
+@exercise.mistake(
+    "Each group's sum has its old centroid added in. What do your sums start from? The old "
+    "centroid matters only when the group is empty."
+)
+def sums_onto_the_old_centroid(data: Array, centroids: Array, group_labels: Array) -> Array:
+    sums = centroids.astype(float)
+    np.add.at(sums, group_labels, data.to_numpy())
+    return sums / np.bincount(group_labels, minlength=len(centroids)).clip(min=1)[:, None]
+
+
+@exercise.mistake(
+    "Later observations weigh more than earlier ones in your means, as with `(mean + x) / 2` for "
+    "each new one. Every observation of a group should count equally."
+)
+def halves_the_way(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = centroids.astype(float)
+    for i, (x, j) in enumerate(zip(data.to_numpy(), group_labels, strict=True)):
+        new_centroids[j] = (new_centroids[j] + x) / 2 if j in group_labels[:i] else x
+    return new_centroids
+
+
+@exercise.mistake(
+    "An empty group's centroid jumped to the mean of all the observations. It should stay where it "
+    "was."
+)
+def empty_becomes_the_overall_mean(data: Array, centroids: Array, group_labels: Array) -> Array:
+    new_centroids = np.tile(data.to_numpy().mean(axis=0), (len(centroids), 1))
+    for j in np.unique(group_labels):
+        new_centroids[j] = data.to_numpy()[group_labels == j].mean(axis=0)
+    return new_centroids
+
+
+@exercise.mistake(
+    "When one group is empty, none of your centroids moves. Only the empty group keeps its "
+    "centroid: the others still move to their means."
+)
+def empty_stops_them_all(data: Array, centroids: Array, group_labels: Array) -> Array:
+    if len(set(group_labels)) < len(centroids):
+        return centroids.astype(float)
+    return np.array(
+        [data.to_numpy()[group_labels == j].mean(axis=0) for j in range(len(centroids))]
+    )

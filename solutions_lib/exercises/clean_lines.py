@@ -320,3 +320,14 @@ def keeps_the_index_as_a_column(lines: Array) -> Array:
     sales.loc[sales["quantity"] > 1000, "department"] = "FUEL"
     sales.loc[sales["department"] == "FUEL", "quantity"] = 1
     return sales.fillna("UNKNOWN")
+
+
+@exercise.mistake(
+    "A refund, with `quantity` and `paid` both negative, is still there. The product of two "
+    "negative numbers is above 0 too: does each get a test of its own?"
+)
+def tests_the_product(lines: Array) -> Array:
+    sales = lines[lines["quantity"] * lines["paid"] > 0].copy()
+    sales.loc[sales["quantity"] > 1000, "department"] = "FUEL"
+    sales.loc[sales["department"] == "FUEL", "quantity"] = 1
+    return sales.fillna("UNKNOWN")

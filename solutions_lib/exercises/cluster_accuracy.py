@@ -225,3 +225,23 @@ def has_room_for_three(group_labels: Array, true_labels: Array) -> Array:
 
     renamings = np.array(list(itertools.permutations(range(3))))
     return max(np.mean(new[group_labels] == true_labels) for new in renamings)
+
+
+@exercise.mistake(
+    "Your result is the best of the matchings that shift every group number by the same amount. "
+    "Those are only a few of them: none swaps two groups and leaves a third alone."
+)
+def shifts_the_numbers(group_labels: Array, true_labels: Array) -> Array:
+    return max(np.mean((group_labels + shift) % 6 == true_labels) for shift in range(6))
+
+
+@exercise.mistake(
+    "This is the mean of the species' own shares, so a rare species counts as much as a common "
+    "one. Every observation should count equally."
+)
+def averages_the_species(group_labels: Array, true_labels: Array) -> Array:
+    import itertools
+
+    weights = 1 / np.bincount(true_labels)[true_labels] / len(set(true_labels))
+    renamings = np.array(list(itertools.permutations(range(6))))
+    return ((renamings[:, group_labels] == true_labels) @ weights).max()

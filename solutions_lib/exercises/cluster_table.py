@@ -232,3 +232,16 @@ def divides_a_constant_column(table: Array, k: int) -> Array:
 
     labels = KMeans(k, n_init=10, random_state=0).fit_predict((table - table.mean()) / table.std())
     return labels, profile_clusters(table, labels)
+
+
+@exercise.mistake(
+    "scikit-learn's `Normalizer` and `normalize` scale each row to length 1, which is not "
+    "standardising. It is the columns that need a common scale.",
+    code=r"(?s)\A(?!.*(axis=0|\.T\b)).*(\bNormalizer\(|preprocessing[^\n]*\bnormalize\b)",
+)
+def normalizes_the_rows(table: Array, k: int) -> Array:
+    from sklearn.cluster import KMeans
+    from sklearn.preprocessing import normalize
+
+    labels = KMeans(k, n_init=10, random_state=0).fit_predict(normalize(table))
+    return labels, profile_clusters(table, labels)

@@ -228,3 +228,13 @@ def in_float32(X: Array, normal: Array, centers: Array, m: int) -> Array:
     X, normal, centers = (A.astype(np.float32) for A in (X, normal, centers))
     new, known = (np.linalg.norm(A[:, None] - centers, axis=2).min(axis=1) for A in (X, normal))
     return np.sort(known)[-1 - m], new > np.sort(known)[-1 - m]
+
+
+@exercise.mistake(
+    "The threshold is right, but a point is flagged as soon as any centre is farther away than "
+    "that. Only its nearest centre counts."
+)
+def flags_by_any_center(X: Array, normal: Array, centers: Array, m: int) -> Array:
+    new, known = (np.linalg.norm(A[:, None] - centers, axis=2) for A in (X, normal))
+    threshold = np.sort(known.min(axis=1))[-1 - m]
+    return threshold, (new > threshold).any(axis=1)

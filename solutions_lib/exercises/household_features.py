@@ -321,3 +321,26 @@ def gives_a_percentage(lines: Array, today: int) -> Array:
     trips = groups["basket"].nunique()
     table = pd.DataFrame({"days_away": today - groups["day"].max(), "trips": trips})
     return table.assign(paid_per_trip=paid / trips, discount_share=100 * saved / (paid + saved))
+
+
+@exercise.mistake(
+    "Only the first line of each basket counts in your amounts, as after `drop_duplicates`. One "
+    "line is enough to count a trip, but the money is on all of them."
+)
+def keeps_one_line_a_basket(lines: Array, today: int) -> Array:
+    groups = lines.drop_duplicates("basket").groupby("household")
+    paid, saved, trips = groups["paid"].sum(), groups["discount"].sum(), groups.size()
+    table = pd.DataFrame({"days_away": today - groups["day"].max(), "trips": trips})
+    return table.assign(paid_per_trip=paid / trips, discount_share=saved / (paid + saved))
+
+
+@exercise.mistake(
+    "In `paid_per_trip`, each basket counts as the mean of its lines. A trip costs their total. "
+    "Does a step average where it should add, as `pivot_table` does by default?"
+)
+def averages_within_baskets(lines: Array, today: int) -> Array:
+    groups = lines.groupby("household")
+    paid, saved = groups["paid"].sum(), groups["discount"].sum()
+    baskets = lines.groupby(["household", "basket"])["paid"].mean().groupby("household")
+    table = pd.DataFrame({"days_away": today - groups["day"].max(), "trips": baskets.size()})
+    return table.assign(paid_per_trip=baskets.mean(), discount_share=saved / (paid + saved))

@@ -248,7 +248,10 @@ def squares_twice(X: Array, k: int, rng: np.random.Generator) -> Array:
 @exercise.mistake(
     "Your code divides the squared distances by their sum and keeps only the result. The next "
     "minimum then compares old chances with new distances. Keep the chances in another variable.",
-    code=r"(\w+) (/=|= \1 /) (\1\.sum\(\)|(np\.)?sum\(\1\))",
+    # The sum may have a name of its own, and the division may go entry by entry.
+    code=r"\b(\w+)(\[\w+\])? (/=|= \1(\[\w+\])? /) (\1\.sum\(\)|(np\.)?sum\(\1\))"
+    r"|\b(?P<total>\w+) = (?=(np\.)?sum\(|\w+\.sum\(\))(np\.)?(sum\()?(?P<D>\w+)[\s\S]*"
+    r"\b(?P=D)(\[\w+\])? (/=|= (?P=D)(\[\w+\])? /|= \[\w+ /) (?P=total)\b",
 )
 def keeps_the_chances(X: Array, k: int, rng: np.random.Generator) -> Array:
     chosen, nearest = [rng.choice(len(X))], np.full(len(X), np.inf)

@@ -243,3 +243,23 @@ def in_float32(X: Array, weights: Array, centers: Array, covariances: Array) -> 
     scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))
     largest = scores.max(axis=1)
     return np.sum(largest + np.log(np.exp(scores - largest[:, None]).sum(axis=1)))
+
+
+@exercise.mistake(
+    "This is the logarithm of the sum of all the points' densities. Each point needs its own "
+    "logarithm, of a sum along its row. Add up over the points last."
+)
+def pools_the_points(X: Array, weights: Array, centers: Array, covariances: Array) -> Array:
+    scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))
+    return np.logaddexp.reduce(scores.ravel())
+
+
+@exercise.mistake(
+    "This is the sum of the scores weighted by the responsibilities, which is only a lower bound "
+    "on the log-likelihood. A point counts with the logarithm of its whole density."
+)
+def weighs_by_the_responsibilities(
+    X: Array, weights: Array, centers: Array, covariances: Array
+) -> Array:
+    scores = np.log(weights) + np.asarray(log_densities(X, centers, covariances))
+    return np.sum(np.exp(scores - np.logaddexp.reduce(scores, axis=1)[:, None]) * scores)

@@ -275,3 +275,14 @@ def stops_when_the_labels_repeat(X: Array, centers: Array, n_passes: int = 1) ->
             break
         history.append(labels)
     return centers, counts
+
+
+@exercise.mistake(
+    "Your counts add up as they should, but each starting centre weighs as much as a point. Do the "
+    "counts start at 1? A centre's first point should replace it."
+)
+def hides_the_first_count(X: Array, centers: Array, n_passes: int = 1) -> Array:
+    counts = np.ones(len(centers), dtype=int)
+    for x in np.tile(X, (n_passes, 1)):
+        centers, counts = map(np.asarray, online_update(x, centers, counts))
+    return centers, counts - 1

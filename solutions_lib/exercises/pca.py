@@ -212,3 +212,12 @@ def in_float32(X: Array, m: int) -> Array:
     X = X.astype(np.float32)
     axes = np.linalg.svd(X - X.mean(axis=0))[2][:m]
     return axes, (X - X.mean(axis=0)) @ axes.T
+
+
+@exercise.mistake(
+    "Your axes are the original features with the most variance. A principal axis can point in any "
+    "direction, and usually mixes several features. How do they vary together?"
+)
+def picks_features(X: Array, m: int) -> Array:
+    axes = np.eye(X.shape[1])[np.argsort(-X.var(axis=0))[:m]]
+    return axes, (X - X.mean(axis=0)) @ axes.T

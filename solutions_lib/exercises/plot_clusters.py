@@ -157,7 +157,8 @@ def one_color(X: Array, labels: Array, centers: Array, ax: Any) -> None:
 @exercise.mistake(
     "All the clusters get one colour. Each call scales the numbers in `c` to its own range, and "
     "yours holds one label. Draw all the points in one call, or name the colour: `color=f'C{j}'`.",
-    code=r"(?s)\bfor .*\bc=(labels\[|\[\w\]|np\.full)",
+    code=r"(?s)\bfor .*\bc=(labels\[|\[\w+\]|np\.(full|repeat)"
+    r"|\w+(\[['\"]|\.)(label|cluster|group))",
 )
 def scales_each_call(X: Array, labels: Array, centers: Array, ax: Any) -> None:
     for j in range(len(centers)):

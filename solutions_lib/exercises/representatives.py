@@ -230,3 +230,25 @@ def in_float32(X: Array, centers: Array) -> Array:
     squared = ((X.astype(np.float32)[:, None] - centers.astype(np.float32)) ** 2).sum(axis=2)
     is_member = squared.argmin(axis=1)[:, None] == np.arange(len(centers))
     return np.where(is_member.any(axis=0), np.where(is_member, squared, np.inf).argmin(axis=0), -1)
+
+
+@exercise.mistake(
+    "A cluster that has points got -1, when the point nearest to its centre belongs to another "
+    "cluster. Search among the cluster's own points: -1 is only for a cluster with none."
+)
+def gives_up_on_a_stranger(X: Array, centers: Array) -> Array:
+    squared = ((X[:, None] * 1.0 - centers) ** 2).sum(axis=2)
+    nearest = squared.argmin(axis=0)
+    return np.where(squared[nearest].argmin(axis=1) == np.arange(len(centers)), nearest, -1)
+
+
+@exercise.mistake(
+    "Each cluster ends up with its farthest point. If you go through the points from nearest to "
+    "farthest, does a later one replace an earlier one?"
+)
+def lets_the_last_write_win(X: Array, centers: Array) -> Array:
+    squared = ((X[:, None] * 1.0 - centers) ** 2).sum(axis=2)
+    chosen = np.full(len(centers), -1)
+    for i in squared.min(axis=1).argsort(kind="stable"):
+        chosen[squared[i].argmin()] = i
+    return chosen

@@ -131,3 +131,22 @@ def fills_the_first_row(labels: Array, k: int) -> Array:
 )
 def in_order_of_appearance(labels: Array, k: int) -> Array:
     return np.eye(k)[pd.factorize(labels)[0]]
+
+
+@exercise.mistake(
+    "The columns of empty clusters are all at the right, so later clusters have moved left. Column "
+    "j belongs to label j, even when a smaller label is not in use."
+)
+def pads_on_the_right(labels: Array, k: int) -> Array:
+    in_use = pd.get_dummies(labels).to_numpy(int)
+    return np.pad(in_use, [(0, 0), (0, k - in_use.shape[1])])
+
+
+@exercise.mistake(
+    "All your ones are in row 0, as with `np.put`, which counts through the flattened matrix. Each "
+    "1 needs a row number as well as a column number."
+)
+def indexes_the_flat_matrix(labels: Array, k: int) -> Array:
+    R = np.zeros((len(labels), k))
+    np.put(R, labels, 1)
+    return R

@@ -226,3 +226,14 @@ def in_float32(features: Array, skewed: list[str]) -> Array:
     table = features.astype(np.float32)
     table[skewed] = np.log1p(table[skewed])
     return (table - table.mean()) / table.std(ddof=0)
+
+
+@exercise.mistake(
+    "The columns in `skewed` are right, but the others are still in their own units. Only the "
+    "logarithm is for the skewed ones: every column is standardised."
+)
+def standardises_only_the_skewed(features: Array, skewed: list[str]) -> Array:
+    table = features.astype(float)
+    logarithms = np.log1p(table[skewed])
+    table[skewed] = (logarithms - logarithms.mean()) / logarithms.std(ddof=0)
+    return table

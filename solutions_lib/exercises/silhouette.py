@@ -431,3 +431,48 @@ def pads_the_divisor(X: Array, labels: Array) -> Array:
             b = min(distances[labels == j].mean() for j in set(labels[~own]))
             scores[i] = (b - a) / (max(a, b) + 1e-12)
     return scores
+
+
+@exercise.mistake(
+    "Your b belongs to the cluster that holds the nearest outside point. One near point does not "
+    "make a cluster near: compare the clusters by their mean distances."
+)
+def picks_the_neighbour_by_one_point(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            neighbour = labels[~own][distances[~own].argmin()]
+            b = distances[labels == neighbour].mean()
+            scores[i] = (b - a) / max(a, b)
+    return scores
+
+
+@exercise.mistake(
+    "Your b belongs to the cluster with the least sum of distances, which favours small clusters. "
+    "Compare the clusters by their mean distances."
+)
+def picks_the_neighbour_by_its_sum(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            others = [distances[labels == j] for j in np.unique(labels[~own])]
+            b = min(others, key=np.sum).mean()
+            scores[i] = (b - a) / max(a, b)
+    return scores
+
+
+@exercise.mistake(
+    "Your b is too large, as if each cluster's sum were divided by its size minus 1. Only a has a "
+    "point to leave out: the point is in no other cluster."
+)
+def leaves_one_out_of_b(X: Array, labels: Array) -> Array:
+    scores = np.zeros(len(X))
+    for i, distances in enumerate(np.linalg.norm(X[:, None] - X, axis=2)):
+        if (own := labels == labels[i]).sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            others = [distances[labels == j] for j in np.unique(labels[~own])]
+            b = min(one.sum() / max(len(one) - 1, 1) for one in others)
+            scores[i] = (b - a) / max(a, b)
+    return scores

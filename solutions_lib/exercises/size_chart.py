@@ -244,3 +244,25 @@ def in_float32(X: Array, labels: Array, centers: Array) -> Array:
     order, counts = centers[:, 0].argsort(), np.bincount(labels)
     totals = np.bincount(labels, ((X - centers[labels]) ** 2).sum(axis=1))
     return centers[order], counts[order] / len(X), (totals / counts)[order]
+
+
+@exercise.mistake(
+    "The sizes are ordered by their shares, as when tuples that begin with the share are sorted. "
+    "Order them by the height in `centers`."
+)
+def sorts_by_share(X: Array, labels: Array, centers: Array) -> Array:
+    counts = np.bincount(labels)
+    misfits = np.bincount(labels, ((X - centers[labels]) ** 2).sum(axis=1)) / counts
+    order = np.lexsort([misfits, counts])
+    return centers[order], counts[order] / len(X), misfits[order]
+
+
+@exercise.mistake(
+    "The sizes are ordered by their customers' mean height. Order them by the height in `centers`, "
+    "which need not be that mean."
+)
+def sorts_by_the_customers(X: Array, labels: Array, centers: Array) -> Array:
+    counts = np.bincount(labels)
+    misfits = np.bincount(labels, ((X - centers[labels]) ** 2).sum(axis=1)) / counts
+    order = np.argsort(np.bincount(labels, X[:, 0]) / counts)
+    return centers[order], counts[order] / len(X), misfits[order]

@@ -237,3 +237,15 @@ def in_float32(X: Array, R: Array, centers: Array) -> Array:
     for j in np.flatnonzero(R.any(axis=0)):
         moved[j] = R[:, j] @ X / R[:, j].sum()
     return moved
+
+
+@exercise.mistake(
+    "Each centre is the weighted mean of only those points whose largest share it has. Every point "
+    "pulls on every centre, however small its share."
+)
+def counts_only_its_own_points(X: Array, R: Array, centers: Array) -> Array:
+    shares = R * np.eye(len(centers))[R.argmax(axis=1)]
+    moved = centers.astype(float)
+    for j in np.flatnonzero(shares.any(axis=0)):
+        moved[j] = shares[:, j] @ X / shares[:, j].sum()
+    return moved

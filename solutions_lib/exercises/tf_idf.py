@@ -215,3 +215,12 @@ def has_no_logarithm(counts: Array) -> Array:
 def is_upside_down(counts: Array) -> Array:
     weighted = counts * np.log(np.maximum((counts > 0).sum(axis=0), 1) / len(counts))
     return np.nan_to_num(weighted / np.linalg.norm(weighted, axis=1, keepdims=True))
+
+
+@exercise.mistake(
+    "Your table has length 1 as a whole, as when `np.linalg.norm` is given no axis. Each document "
+    "needs its own length."
+)
+def normalizes_the_whole_table(counts: Array) -> Array:
+    weighted = counts * np.log(len(counts) / np.maximum((counts > 0).sum(axis=0), 1))
+    return weighted / (np.linalg.norm(weighted) or 1)

@@ -268,3 +268,34 @@ def in_float32(X: Array, labels: Array, centers: Array) -> Array:
     for j in np.unique(labels):
         moved[j] = X[labels == j].mean(axis=0)
     return moved
+
+
+@exercise.mistake(
+    "Each cluster's sum has its old centre added in. What do your sums start from? The old centre "
+    "matters only when the cluster is empty."
+)
+def sums_onto_the_old_center(X: Array, labels: Array, centers: Array) -> Array:
+    sums = centers.astype(float)
+    np.add.at(sums, labels, X)
+    return sums / np.bincount(labels, minlength=len(centers)).clip(min=1)[:, None]
+
+
+@exercise.mistake(
+    "Later points weigh more than earlier ones in your means, as with `(mean + x) / 2` for each "
+    "new one. Every point of a cluster should count equally."
+)
+def halves_the_way(X: Array, labels: Array, centers: Array) -> Array:
+    moved = centers.astype(float)
+    for i, (x, j) in enumerate(zip(X, labels, strict=True)):
+        moved[j] = (moved[j] + x) / 2 if j in labels[:i] else x
+    return moved
+
+
+@exercise.mistake(
+    "An empty cluster's centre jumped to the mean of all the points. It should stay where it was."
+)
+def empty_becomes_the_overall_mean(X: Array, labels: Array, centers: Array) -> Array:
+    moved = np.tile(X.mean(axis=0), (len(centers), 1))
+    for j in np.unique(labels):
+        moved[j] = X[labels == j].mean(axis=0)
+    return moved
