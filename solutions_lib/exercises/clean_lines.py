@@ -331,3 +331,26 @@ def tests_the_product(lines: Array) -> Array:
     sales.loc[sales["quantity"] > 1000, "department"] = "FUEL"
     sales.loc[sales["department"] == "FUEL", "quantity"] = 1
     return sales.fillna("UNKNOWN")
+
+
+@exercise.mistake(
+    "A line with one gap has 'UNKNOWN' in all its text columns, so values that were known are "
+    "lost. Fill only the gaps themselves."
+)
+def overwrites_lines_with_gaps(lines: Array) -> Array:
+    sales = lines[(lines["quantity"] > 0) & (lines["paid"] > 0)].copy()
+    sales.loc[sales["quantity"] > 1000, "department"] = "FUEL"
+    sales.loc[sales["department"] == "FUEL", "quantity"] = 1
+    sales.loc[sales.isna().any(axis=1), ["department", "category", "brand"]] = "UNKNOWN"
+    return sales
+
+
+@exercise.mistake(
+    "Lines that still have a gap after the fuel rules are missing, as they are after `dropna`. "
+    "They are sales too: keep them, with 'UNKNOWN' in each gap."
+)
+def drops_gaps_last(lines: Array) -> Array:
+    sales = lines[(lines["quantity"] > 0) & (lines["paid"] > 0)].copy()
+    sales.loc[sales["quantity"] > 1000, "department"] = "FUEL"
+    sales.loc[sales["department"] == "FUEL", "quantity"] = 1
+    return sales.dropna()

@@ -219,3 +219,14 @@ def rounds(X: Array, labels: Array, k: int) -> Array:
 @exercise.mistake(IN_FLOAT32)
 def in_float32(X: Array, labels: Array, k: int) -> Array:
     return np.array([X[labels == j].mean(axis=0) for j in range(k)], np.float32)
+
+
+@exercise.mistake(
+    "Later points weigh more than earlier ones in your means, as with `(mean + x) / 2` for each "
+    "new one. Every point of a cluster should count equally."
+)
+def halves_the_way(X: Array, labels: Array, k: int) -> Array:
+    means = np.zeros((k, X.shape[1]))
+    for i, (x, j) in enumerate(zip(X, labels, strict=True)):
+        means[j] = (means[j] + x) / 2 if j in labels[:i] else x
+    return means

@@ -409,3 +409,17 @@ def in_float32(X: Array, R: Array, reg_covar: float = 0.0) -> Array:
         covariance = (R[:, j] * offsets.T) @ offsets / sizes[j]
         covariances.append(covariance + reg_covar * np.eye(X.shape[1]))
     return sizes / len(X), centers, np.array(covariances)
+
+
+@exercise.mistake(
+    "`reg_covar` acts as a floor in your result: only the variances below it change. It should be "
+    "added to every variance, large or small."
+)
+def takes_reg_covar_for_a_floor(X: Array, R: Array, reg_covar: float = 0.0) -> Array:
+    sizes = R.sum(axis=0)
+    centers = R.T @ X / sizes[:, None]
+    offsets = X[:, None] - centers
+    covariances = np.einsum("ij,ija,ijb->jab", R / sizes, offsets, offsets)
+    for covariance in covariances:
+        np.fill_diagonal(covariance, covariance.diagonal().clip(min=reg_covar))
+    return sizes / len(X), centers, covariances

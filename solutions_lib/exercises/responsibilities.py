@@ -150,3 +150,12 @@ def indexes_the_flat_matrix(labels: Array, k: int) -> Array:
     R = np.zeros((len(labels), k))
     np.put(R, labels, 1)
     return R
+
+
+@exercise.mistake(
+    "A cluster's column adds up to 1 in your result. It is each point's row that should: a point "
+    "belongs wholly to its cluster, however large that is."
+)
+def shares_out_each_cluster(labels: Array, k: int) -> Array:
+    R = np.eye(k)[labels]
+    return R / R.sum(axis=0).clip(min=1)

@@ -271,6 +271,16 @@ def in_float32(X: Array, labels: Array, centers: Array) -> Array:
 
 
 @exercise.mistake(
+    "Each old centre is averaged in, as if it were one more point of its cluster. The new centre "
+    "is the mean of the cluster's points alone."
+)
+def averages_in_the_old_center(X: Array, labels: Array, centers: Array) -> Array:
+    return np.array(
+        [np.vstack([old, X[labels == j]]).mean(axis=0) for j, old in enumerate(centers)]
+    )
+
+
+@exercise.mistake(
     "Each cluster's sum has its old centre added in. What do your sums start from? The old centre "
     "matters only when the cluster is empty."
 )
@@ -299,3 +309,13 @@ def empty_becomes_the_overall_mean(X: Array, labels: Array, centers: Array) -> A
     for j in np.unique(labels):
         moved[j] = X[labels == j].mean(axis=0)
     return moved
+
+
+@exercise.mistake(
+    "When one cluster is empty, none of your centres moves. Only the empty cluster keeps its "
+    "centre: the others still move to their means."
+)
+def empty_stops_them_all(X: Array, labels: Array, centers: Array) -> Array:
+    if len(set(labels)) < len(centers):
+        return centers.astype(float)
+    return np.array([X[labels == j].mean(axis=0) for j in range(len(centers))])

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import dataclasses
 import gc
 import re
 import signal
@@ -684,9 +685,23 @@ def define(name, body, other_cells=""):
     return answer
 
 
+# The other experiments have to explain these without the list.
+ALSO_LISTED = {
+    "a running mean that weighs later points more",
+    "right cells that are overwritten",
+    "rows that are dropped",
+    "an assumption, with the branch that breaks on it",
+    "a change that only cancels a later line",
+    "a write through the variable of a loop",
+}
+
+
 @pytest.mark.parametrize("case", ANSWERS)
-def test_the_cause_is_named(case):
+def test_the_cause_is_named(case, monkeypatch):
     name, body, other_cells, expected = ANSWERS[case]
+    if case in ALSO_LISTED:
+        unlisted = dataclasses.replace(storage.load(name), mistakes=[])
+        monkeypatch.setattr(storage, "load", lambda name: unlisted)
     verdict = student.try_examples(name, define(name, body, other_cells)).explained()
     said = f"{verdict.sentence}\n{verdict.evidence}\n{explain(verdict.finding)}"
     assert all(words in said for words in expected), said
