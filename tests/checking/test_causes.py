@@ -663,6 +663,23 @@ ANSWERS = {
         "    free = free[1:]\nreturn values",
         "", ["free = free[1:]", "Without it"],
     ),
+    "a shortcut for 0, where nothing is None": (
+        "best_size_count",
+        "if not price:\n    return max(ks)\nreturn min(zip(distortions + price * np.array(ks), ks))[1]",
+        "", ["if not price:", "Without it"],
+    ),
+    "one part in the wrong order says nothing of the others": (
+        "size_chart",
+        "shares = np.bincount(labels) / len(X)\n"
+        "return np.sort(centers, axis=0), np.cos(shares), np.sin(shares)",
+        "", ["One part of your result", "sorted by itself"],
+    ),
+    "a plot by pandas on new axes": (
+        "plot_clusters",
+        "pd.DataFrame(X).plot.scatter(0, 1, c=[f'C{j}' for j in labels])\n"
+        "ax.scatter(*centers.T[:2], marker='D')",
+        "", ["other axes", "ax=ax"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 

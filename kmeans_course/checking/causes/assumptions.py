@@ -28,8 +28,8 @@ TAMINGS: dict[str, tuple[Change, str, str]] = {
     "floats": (
         variants.floats_for_integers,
         sentence(
-            "Your function works on floats, but not on integers. An array that is made from an "
-            "integer array holds integers too, and cannot store decimals."
+            "Your function works on floats, but not on integers. Do you make an array from an "
+            "integer one? It then holds integers too, and cannot store decimals."
         ),
         "the same values are given as floats",
     ),
@@ -227,9 +227,20 @@ BLUNT = ("reg_covar", "order", "square", "sizes", "one feature")
 
 def hidden_assumption(trial: Trial) -> Cause | None:
     """Find one change of input after which every failed example passes."""
+    return _tamed_by_one(trial, trial.failed, _fine_changes(trial))
+
+
+def sure_assumption(trial: Trial) -> Cause | None:
+    """Do the same, where the answer copes with no example that needs that change."""
+    coped = {name for number, name in trial.visible.variants if number not in trial.failed}
+    names = (name for name in _fine_changes(trial) if name in _EXACT or name not in coped)
+    return _tamed_by_one(trial, trial.failed, names)
+
+
+def _fine_changes(trial: Trial) -> list[str]:
     # A tilt that matters would spoil more than one example.
     unfit = (*BLUNT, "diagonal") if len(trial.failed) == 1 else BLUNT
-    return _tamed_by_one(trial, trial.failed, (name for name in TAMINGS if name not in unfit))
+    return [name for name in TAMINGS if name not in unfit]
 
 
 def simpler_task(trial: Trial) -> Cause | None:

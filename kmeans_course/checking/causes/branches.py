@@ -34,7 +34,8 @@ def failing_branch(trial: Trial) -> Cause | None:
     for holder, block in branches[:1]:
         # The fault may be what the branch skips.
         skipped = holder.orelse[:1] if block is holder.body else []
-        lines = {node.lineno for node in (holder, *block, *skipped)}
+        inside = (node for line in block for node in ast.walk(line) if isinstance(node, ast.stmt))
+        lines = {node.lineno for node in (holder, *inside, *skipped)}
         shown = source.quote_all(lines, "your cell")
         words = f"The example below runs line {block[0].lineno}. No example that passes does."
         words += "".join(f" That skips line {node.lineno}." for node in skipped)

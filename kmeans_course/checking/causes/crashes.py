@@ -66,9 +66,11 @@ ERRORS = {
         "A mask of True and False does not have the length of the array that it selects from."
     ),
     "AxisError|No axis named": sentence("Your code names an axis that the array does not have."),
-    "too many indices|index to scalar|not subscriptable|"
-    "has no len|not iterable|unsized object": sentence(
+    "too many indices|index to scalar|unsized object": sentence(
         "A value has fewer dimensions than your code expects."
+    ),
+    "not subscriptable|has no len|not iterable": sentence(
+        "Your code treats a single number, or another single thing, as if it were a list or array."
     ),
     "out.of.bounds|out of range": sentence("An index goes past the end of an array or a list."),
     "as an integer": NO_INTEGER,
@@ -295,4 +297,7 @@ def _describe(value: Any) -> str | None:
         return f"a {type(value).__name__} of length {len(value)}"
     if isinstance(value, float | np.floating):
         return f"the float {float(value)!r}"
-    return str(value) if value is None or isinstance(value, int | np.integer | np.bool_) else None
+    if value is None or isinstance(value, int | np.integer | np.bool_):
+        return str(value)
+    is_code = callable(value) or inspect.ismodule(value)
+    return None if is_code or isinstance(value, str) else f"of the type `{type(value).__name__}`"

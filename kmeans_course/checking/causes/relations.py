@@ -15,7 +15,7 @@ from kmeans_course.checking.values import alike, is_pandas
 Rule = Callable[[Pair], bool]
 
 LAYOUT = sentence("Your result has the right values, but not in the right shape.")
-PART = sentence("Your result is only a part of the right one.")
+PART = sentence("Your result lacks some of the right values.")
 ZEROS = sentence(
     "Your result leaves out zeros. A 0 can be a real value, as well as an unused place."
 )
@@ -219,6 +219,12 @@ FACTORS: dict[str, Callable[..., float]] = {
 }
 
 
+_OF_A_PART = {
+    cause: sentence(cause.replace("Your result", "One part of your result"))
+    for cause in (CONSTANT, *(cause for _, cause, _ in RELATIONS))
+}
+
+
 def related_result(trial: Trial) -> Cause | None:
     """Find a rule that holds on every failed example, or on all but a few."""
     return _swapped_parts(trial) or _reordered_table(trial) or _related(trial, share=0.8)
@@ -233,6 +239,9 @@ def _related(trial: Trial, share: float) -> Cause | None:
     if not (pairs := wrong_parts(trial)) or not (found := relation_among(pairs, share)):
         return None
     cause, words, count = found
+    if len(parts(trial.first)) > 1:
+        # Nothing has been shown of the other parts.
+        cause = _OF_A_PART[cause]
     where = f"On {count} examples, including the one" if count > 1 else "On the example"
     return Cause(cause, f"{where} below, {words}.")
 

@@ -184,6 +184,16 @@ def doubled_product(source: Source, node: Any) -> Iterator[str]:
         yield f"2 * {source.of(node)}"
 
 
+def compared_with_none(source: Source) -> Iterator[str]:
+    # Where nothing can be None, such a test would only put its branch out of action.
+    if re.search(r"(?<!:, )\bNone\b(?!, :)|\.get\(", source.code_only):
+        yield from rewriting(
+            (r"(?<=if )(\w+)(?=:| else)", r"\1 is not None"),
+            (r"\bnot (\w+)(?= or|:)", r"\1 is None"),
+            (r"\b(\w+) or (-?\d+)(?=\)|\n|$)", r"\2 if \1 is None else \1"),
+        )(source)
+
+
 def through_labels(source: Source) -> Iterator[str]:
     labels = [name for name in source.variables if "label" in name and name.endswith("s")]
     for node, name in itertools.product(source.nodes, labels):

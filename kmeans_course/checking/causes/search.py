@@ -65,7 +65,7 @@ def small_slip(trial: Trial) -> Cause | None:
     cause = repairs.small_slip(trial)
     if cause and cause.sentence == repairs.SOME_INPUTS:
         with suppress(*TOLERATED):
-            if assumed := assumptions.hidden_assumption(trial):
+            if assumed := assumptions.sure_assumption(trial):
                 return replace(cause, sentence=assumed.sentence)
     return cause
 

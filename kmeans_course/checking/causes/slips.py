@@ -313,11 +313,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ],
     sentence("A total starts from other values than 0."): [rewrites.started_from_zero],
     sentence("`if x` is false for 0 as well as for None. Test `x is not None`."): [
-        rewriting(
-            (r"(?<=if )(\w+)(?=:| else)", r"\1 is not None"),
-            (r"\bnot (\w+)(?= or|:)", r"\1 is None"),
-            (r"\b(\w+) or (-?\d+)(?=\)|\n|$)", r"\2 if \1 is None else \1"),
-        )
+        rewrites.compared_with_none
     ],
     sentence("`min` and `max` of a dictionary compare its keys, and not its values."): [
         rewriting((r"\b(min|max)\((\w+)\)", r"\1(\2, key=\2.get)"))

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from kmeans_course.checking.causes.edits import Edit, among, rewriting
+from kmeans_course.checking.causes.edits import Edit, among, rewriting, with_keyword
 from kmeans_course.checking.causes.moves import read_from_a_copy
 from kmeans_course.checking.causes.repairs import repair
 from kmeans_course.checking.causes.rewrites import filled_rows_only, unpacked_part_kept
@@ -223,6 +223,10 @@ def _without_lines(source: Source, pattern: str) -> Source:
 
 
 def _on_given_axes(source: Source) -> Iterator[str]:
+    # pandas makes new axes unless it is given some.
+    yield from (
+        with_keyword("scatter|plot", "ax", "ax")(source) if ".plot" in source.code_only else ()
+    )
     text = _without_lines(source, _NEW_AXES).text
     text = re.sub(r"\bplt\.(xlabel|ylabel|title|xlim|ylim)\(", r"ax.set_\1(", text)
     yield re.sub(r"\b(plt|axes\[0\]|axs\[0\]|ax\d)\.(?!show|cm|get_cmap|colormaps)", "ax.", text)

@@ -24,7 +24,7 @@ Axes = dict[str, Any]
 def points_in_place(case: Case, expected: None, axes: Axes) -> None:
     _require_legible(case, axes)
     X, _, centers, _ = case.args.values()
-    if _joins_points(case, axes):
+    if joins_points(case, axes):
         raise Complaint("joined", "Lines join the points to one another.")
     placed = _meets(case, axes["positions"], np.vstack([X, centers])).any(axis=1)
     for position, kind in zip(
@@ -83,7 +83,7 @@ def _meets(case: Case, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (np.abs(first[:, None, :2] - second[:, :2]) <= tolerance).all(axis=2)
 
 
-def _joins_points(case: Case, axes: Axes) -> bool:
+def joins_points(case: Case, axes: Axes) -> bool:
     ends = [_meets(case, axes["segments"][:, end], case.args["X"]).any(axis=1) for end in (0, 1)]
     return bool((ends[0] & ends[1]).any())
 
@@ -101,7 +101,7 @@ def _point_marks(case: Case, axes: Axes) -> np.ndarray:
         reasons = "Its marker is outside the axes' limits, or has no size or colour."
         raise Complaint("unseen", f"{text} {reasons}")
     if _meets(case, X, axes["segments"].reshape(-1, 2)).any():
-        kind = "joined" if _joins_points(case, axes) else "line alone"
+        kind = "joined" if joins_points(case, axes) else "line alone"
         raise Complaint(kind, f"{text} A line alone does not mark a point.")
     if not len(positions):
         raise Complaint("empty", "Nothing can be seen on `ax`.")

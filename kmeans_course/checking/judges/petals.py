@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from kmeans_course.checking.cases import AX, Case, Complaint, by_properties
-from kmeans_course.checking.judges.cluster_plot import Axes, points_in_place
+from kmeans_course.checking.judges.cluster_plot import Axes, joins_points, points_in_place
 
 PETALS, SEPALS = ("Petal_Length", "Petal_Width"), ("Sepal_Length", "Sepal_Width")
 # Loose enough for abbreviations, "lenght" and French.
@@ -17,17 +17,19 @@ LENGTH, WIDTH, SEPAL = "len|long", "wid|wit?d|larg|breadth", "s[eé]pal"
 @by_properties
 def petals_in_place(case: Case, expected: None, axes: Axes) -> None:
     try:
-        _require_drawn(case, PETALS, axes)
+        points_in_place(_as_points(case, PETALS), None, axes)
     except Complaint as complaint:
         others = itertools.product(case.args["data"], repeat=2)
         for x, y in others if complaint.kind == "no point" else ():
             with suppress(Complaint):
-                _require_drawn(case, (x, y), axes)
+                points_in_place(_as_points(case, (x, y)), None, axes)
                 break
         else:
             raise
         kind = "sepals" if (x, y) == SEPALS else "other columns"
         raise Complaint(kind, f"Your markers are at `{x}` across and `{y}` upwards.") from None
+    if joins_points(_as_points(case, SEPALS), axes):
+        raise Complaint("sepal line", "A line joins the flowers' sepal measurements.")
 
 
 @by_properties
@@ -50,9 +52,9 @@ def petals_drawn(case: Case, expected: None, axes: Axes) -> None:
     petal_axes_labelled(case, expected, axes)
 
 
-def _require_drawn(case: Case, columns: tuple[str, str], axes: Axes) -> None:
+def _as_points(case: Case, columns: tuple[str, str]) -> Case:
     X = np.column_stack([case.args["data"][name] for name in columns])
-    points_in_place(Case("", {"X": X, "labels": None, "centers": X[:0], "ax": AX}), None, axes)
+    return Case("", {"X": X, "labels": None, "centers": X[:0], "ax": AX})
 
 
 def _names(label: str, measurement: str, other: str) -> bool:
