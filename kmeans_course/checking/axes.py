@@ -187,7 +187,7 @@ def _collected_patches(ax: Any, collection: Any) -> Iterator[_Marks]:
         if np.abs(corners[0] - corners[-1]).max() <= 1e-6 * np.ptp(corners, axis=0).max():
             corners = corners[:-1]
         middle = corners.mean(axis=0)
-        width = max(path.get_extents(transform).size) * 72 / ax.figure.dpi
+        width = _width(ax, path.get_extents(transform))
         shape = f"outline of {len(corners)} points"
         yield _Marks(_in_data(ax, transform, middle), "patch", shape, width, face, edge)
 
@@ -226,9 +226,14 @@ def _patch(ax: Any, patch: Any) -> _Marks:
     box = patch.get_path().get_extents(patch.get_patch_transform())
     middle = patch.xy if isinstance(patch, RegularPolygon) else box.get_points().mean(axis=0)
     position = _in_data(ax, patch.get_data_transform(), middle)
-    width = max(abs(box.transformed(patch.get_data_transform()).size)) * 72 / ax.figure.dpi
+    width = _width(ax, box.transformed(patch.get_data_transform()))
     edge = patch.get_edgecolor() if patch.get_linewidth() else NO_COLOR
     return _Marks(position, "patch", type(patch).__name__, width, patch.get_facecolor(), edge)
+
+
+def _width(ax: Any, box: Any) -> float:
+    """The side, in points, of a square as large as a box. Unequal scales stretch a patch."""
+    return float(np.sqrt(abs(box.width * box.height))) * 72 / ax.figure.dpi
 
 
 def _text(ax: Any, text: Any) -> _Marks:

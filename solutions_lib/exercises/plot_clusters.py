@@ -24,6 +24,12 @@ def scattered(name: str, X: Array, centers: Array, **options: Any) -> Case:
     return case(name, X, labels_using_all(len(X), len(X), len(centers)), centers, **options)
 
 
+def upright(x: float) -> Case:
+    """A size that is taken from one column, or from all of them, shows nothing or hides it all."""
+    X, centers = [[x, 1, 0], [x, 4, 900], [x, 12, 0]], [[x, 2.5, 450], [x, 10, 0]]
+    return case("points on one upright line", X, [0, 0, 1], centers, weight=0.25)
+
+
 exercise = Exercise(
     plot_clusters,
     hints=[
@@ -60,7 +66,8 @@ exercise = Exercise(
                 1e5 + np.array([[0.3, 0.9], [1.7, 0.2], [2.2, 2.9]]),
                 [1, 1, 0],
                 1e5 + np.array([[2.7, 2.3], [0.9, 0.7]]),
-            )
+            ),
+            upright(400),
         ),
     ],
     cases=[
@@ -92,6 +99,7 @@ exercise = Exercise(
             points(7, 10, 4, 50, 1e5),
             weight=2,
         ),
+        upright(-500),
     ],
     judge=cluster_plot.clusters_drawn,
     picture=own_plot,

@@ -63,9 +63,11 @@ def exactly_centred(case: Case, expected: None, received: Any) -> None:
     gaussian_clouds(case, expected, received)
     centers, size, _ = case.args.values()
     noise = _clouds(received, len(centers), size, centers.shape[1]) - centers[:, None]
-    draws = np.random.default_rng(case.seed).standard_normal(noise.size)
-    # Other noise is this near to twelve draws less than once in 10**15.
-    if 1e-9 < (shift := np.abs(np.sort(noise, axis=None) - np.sort(draws)).max()) < 0.01:
+    # A shuffle may have used up the first few draws.
+    draws = np.random.default_rng(case.seed).standard_normal(2 * noise.size)
+    runs = np.sort(np.lib.stride_tricks.sliding_window_view(draws, noise.size))
+    # Other noise is this near to a run of twelve draws less than once in 10**14.
+    if 1e-9 < (shift := np.abs(np.sort(noise, axis=None) - runs).max(axis=1).min()) < 0.01:
         raise Complaint(
             "shifted",
             f"The points are up to {shift:.1g} away from their centres plus the noise that `rng` "
