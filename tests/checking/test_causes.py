@@ -817,6 +817,15 @@ def test_a_change_that_brings_in_a_listed_mistake_is_not_offered():
     assert verdict.state == student.WRONG and "max(" not in verdict.evidence
 
 
+def test_the_line_that_spoils_an_entry_may_have_run_before():
+    body = (
+        "labels = np.full(len(X), -1)\nfor turn in (5, 0, 1):\n"
+        "    labels[:] = squared_distances(X, centers).argmin(axis=1) + turn\nreturn labels"
+    )
+    verdict = student.try_examples("assign_clusters", define("assign_clusters", body))
+    assert "line 4 changes `labels[0]`" in entries.wrong_entries(verdict.trial).evidence
+
+
 def test_an_entry_that_is_set_to_its_first_value_is_not_called_unset():
     body = (
         "labels = np.zeros(len(X), int)\nfor i, x in enumerate(X):\n"
@@ -826,6 +835,7 @@ def test_an_entry_that_is_set_to_its_first_value_is_not_called_unset():
     assert entries.wrong_entries(verdict.trial) is None
 
 
+@pytest.mark.filterwarnings("ignore:invalid value")
 def test_no_step_is_named_for_a_value_that_is_only_overruled():
     body = (
         "columns = []\nfor values in X.T.astype(float):\n    low, high = values[0], values[-1]\n"

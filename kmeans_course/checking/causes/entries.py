@@ -46,7 +46,7 @@ def wrong_entries(trial: Trial) -> Cause | None:
     for pair in wrong_parts(trial)[:1]:
         arrays = [one._replace(value=as_numbers(one.value)) for one in _states(trial)]
         arrays = [one for one in arrays if np.shape(one.value) == pair.right.shape != ()]
-        for name in {one.name for one in arrays} - {_RETURNED}:
+        for name in sorted({one.name for one in arrays} - {_RETURNED}):
             own = [one for one in arrays if one.name == name]
             if _same(own[-1].value, pair.found).all():
                 return _history(trial, own, pair.right, [])
@@ -74,15 +74,11 @@ def _history(
             f"line sets it. It should end as {wanted}."
         )
         return Cause(UNSET, f"{words}\n{_quote(source, {one.line for one in states})}")
-    spoiling = [one for one in changes if _same(one[0].value, right)[wrong].all()]
+    was_right = [n for n, (one, _) in enumerate(changes) if _same(one.value, right)[wrong].all()]
+    spoiling = {after.line for _, after in changes[was_right[-1] :]} if was_right else set()
     # What `np.empty` holds is right only by chance.
-    is_blank = "empty" in source.lines[states[0].line - 1]
-    if (
-        spoiling
-        and not is_blank
-        and len({after.line for _, after in changes[changes.index(spoiling[-1]) :]}) == 1
-    ):
-        quoted = _quote(source, {(line := spoiling[-1][1].line)})
+    if len(spoiling) == 1 and "empty" not in source.lines[states[0].line - 1]:
+        quoted, (line,) = _quote(source, spoiling), spoiling
         words = f"line {line} changes {name} from {wanted}, which is right, to {last}"
         return Cause(SPOILED, f"{quoted}\nOn the example below, {words}.")
     return None
