@@ -170,7 +170,7 @@ def tries_the_same_labels_only(labels: Array, other: Array) -> Array:
 @exercise.mistake(
     "Your scores do not show which points two clusters share. A set function that is given masks "
     "sees only the values True and False. What should your sets hold?",
-    code=r"intersect|union|\bset\(",
+    code=r"intersect|union|\bset\(\w+ *==|\bset\(\w+\) *[&|]",
 )
 def compares_sets_of_booleans(labels: Array, other: Array) -> Array:
     ours, theirs = ([set(one == j) for j in np.unique(one)] for one in (labels, other))

@@ -47,7 +47,7 @@ exercise = Exercise(
     examples=[
         varied(
             "four of five observations",
-            table([[1.5, 2], [4, 0.5], [7, 3], [1.5, 8], [9, 3]]),
+            table([[1.5, 2], [0, 0], [7, 3], [1.5, 8], [9, 3]]),
             4,
             FOUR_OF_FIVE,
         ),
@@ -76,7 +76,7 @@ exercise = Exercise(
         ),
         varied(
             "every row can be drawn",
-            table(points(1, 5, 4, scale=3).round(1)),
+            table(np.insert(points(1, 4, 4, scale=3).round(1), 2, 0, axis=0)),
             4,
             FOUR_OF_FIVE,
             secret=False,

@@ -680,6 +680,29 @@ ANSWERS = {
         "ax.scatter(*centers.T[:2], marker='D')",
         "", ["other axes", "ax=ax"],
     ),
+    "a conversion that is dropped, which gives a listed result": (
+        "assign_in_blocks",
+        "X.astype(float)\nreturn [((x - centers) ** 2).sum(1).argmin() for x in X]",
+        "", ["not kept", "X = X.astype(float)"],
+    ),
+    "a loop's variable that is given a new value": (
+        "e_step",
+        "a = np.log(weights) + log_densities(X, centers, covariances)\n"
+        "e = np.exp(a - a.max(1)[:, None])\nfor r in e:\n    r = r / sum(r)\nreturn e",
+        "", ["does not change the array", "r[:] = r / sum(r)"],
+    ),
+    "a column that is set as an attribute": (
+        "profile_clusters",
+        "p = table.groupby(labels).mean()\np.n_rows = table.groupby(labels).size()\nreturn p",
+        "", ["adds no column", 'p["n_rows"]'],
+    ),
+    "an array for one number": (
+        "psnr", "return np.mean((float(original) - float(restored)) ** 2)", "", ["one number is needed"],
+    ),
+    "a variable that hides a function": (
+        "nearest_cost", "cost = cost(X, assign_clusters(X, centers), centers)\nreturn cost", "",
+        ["`cost` hides the function"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 

@@ -41,9 +41,9 @@ def changed_argument(trial: Trial) -> Cause | None:
     if evidence.startswith("This"):
         evidence = f"It changes `{name}`."
     wrong = [one for one in trial.failures if one.complaint and one.complaint.kind != "changed"]
-    if wrong:
-        evidence += " The result is wrong too."
-    return Cause(CHANGED, evidence, wrong[0] if wrong else finding)
+    if both := next((one for one in wrong if name in one.outcome.changed), None):
+        return Cause(CHANGED, f"{evidence} The result is wrong too.", both)
+    return Cause(CHANGED, evidence + " Other examples fail in other ways." * bool(wrong), finding)
 
 
 def _changing_line(trial: Trial, finding: Finding, name: str) -> str:

@@ -33,10 +33,10 @@ ENDLESS = sentence("Your function does not finish: it has a loop that never ends
 TOO_SLOW = sentence("Your function takes far too long, or never finishes.")
 NO_KEY = sentence("Your code looks up a key that it never put into the dictionary.")
 UNORDERED = sentence(
-    "Your code ranks arrays, or tuples that hold arrays, and those have no order. Give a `key` "
-    "that returns the one number to compare."
+    "Your code ranks arrays, or tuples that hold arrays, and those have no order. To choose among "
+    "them, give a `key`. For the entries of an array, use its own `.min` or `.max`, with `axis`."
 )
-_RANKING = r"(sorted|\w+\.sort)\(|(min|max)\(\w+(\)|, *key)"
+_RANKING = r"(sorted|\w+\.sort)\(|(min|max)\((\w+|\[.*\])(\)|, *key)"
 _NO_LABEL = "KeyError|InvalidIndex|IndexingError"
 LIST_AS_ARRAY = sentence(
     "A list is used as if it were a NumPy array. Convert it first, with `np.array`."
@@ -52,8 +52,12 @@ ERRORS = {
     ),
     "NameError": UNDEFINED,
     "NoneType": sentence("A value is None where your code needs a number, an array or a result."),
-    "input array from shape|array element with a seq(?!.*inhom)|value array of shape|Length of val"
-    "|0-dimensional arrays can be|length-1 arrays can be": sentence(
+    "0-dimensional arrays can be|length-1 arrays can be": sentence(
+        "Your code gives a whole array where one number is needed. `float`, `int` and the "
+        "functions of `math` take one number; `.astype` and those of NumPy take arrays."
+    ),
+    "input array from shape|array element with a seq(?!.*inhom)|value array of shape"
+    "|Length of val": sentence(
         "A value does not have the shape of the place where your code puts it."
     ),
     "broadcast|matmul|not aligned|Unable to coerce|same size|same first dim|inconsistent with|"
@@ -97,6 +101,7 @@ ERRORS = {
         "there, or a variable has taken a function's name."
     ),
     "'(builtin_function_or_)?method'": NOT_CALLED,
+    "module .* has no attribute": sentence("A library has no function of the name that you use."),
     "AttributeError": sentence("Your code asks a value for a method that its type does not have."),
     "positional argument|keyword argument|required.* argument|Cannot interpret": sentence(
         "A call in your code does not have the arguments that the function takes."
@@ -232,6 +237,9 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | N
         kind = OWN_RAISE
     elif isinstance(node, ast.Name) and node.id not in scope:
         return Cause(kind, f"{source.quote(frame.f_lineno)}\nThere, `{node.id}` has no value.")
+    elif isinstance(node, ast.Name) and callable(scope[node.id]) and node.id in source.variables:
+        words = f"Your variable `{node.id}` hides the function of that name. Rename the variable."
+        return Cause(kind, f"{source.quote(frame.f_lineno)}\n{words}")
     elif kind == ERRORS[_NO_LABEL] and type(scope.get(owner)) is dict:
         kind = NO_KEY
     elif node and kind in _COMPARING and re.match(_RANKING, source.of(node)):
@@ -299,5 +307,5 @@ def _describe(value: Any) -> str | None:
         return f"the float {float(value)!r}"
     if value is None or isinstance(value, int | np.integer | np.bool_):
         return str(value)
-    is_code = callable(value) or inspect.ismodule(value)
-    return None if is_code or isinstance(value, str) else f"of the type `{type(value).__name__}`"
+    is_plain = callable(value) or inspect.ismodule(value) or isinstance(value, str)
+    return None if is_plain else f"of the type `{type(value).__name__}`"

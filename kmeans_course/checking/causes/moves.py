@@ -84,6 +84,12 @@ def deleted(source: Source) -> Iterator[str]:
                 yield "\n".join(lines[: statement.lineno - 1] + lines[statement.end_lineno :])
 
 
+def disabled(source: Source) -> Iterator[str]:
+    """Yield the text with `pass` in the place of one statement."""
+    for _, block in source.blocks():
+        yield from (source.replacing((statement, "pass")) for statement in block)
+
+
 def one_branch(source: Source) -> Iterator[str]:
     """Yield the text with only one branch of an `if`, which then always runs."""
     for holder, block in source.blocks():

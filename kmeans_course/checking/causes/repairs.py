@@ -12,7 +12,7 @@ from kmeans_course.checking.calling import call_settings
 from kmeans_course.checking.causes.edits import Edit, Editor, without
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
-from kmeans_course.checking.causes.moves import deleted, one_branch
+from kmeans_course.checking.causes.moves import deleted, disabled, one_branch
 from kmeans_course.checking.causes.rewrites import first_always, one_condition
 from kmeans_course.checking.causes.slips import (
     CANCELLING,
@@ -194,7 +194,7 @@ def slip_and_listed(trial: Trial) -> Cause | None:
 
 def _is_step_left_out(trial: Trial, source: Source, number: int, symptom: Symptom) -> bool:
     """Whether deleting a line gives this result too: then a change may only have disabled it."""
-    for text in deleted(source):
+    for text in disabled(source):
         with suppress(SyntaxError), source.running(text):
             if symptom.matches(trial.run(trial.visible.examples[number], seconds=0.01).symptom):
                 return True

@@ -100,8 +100,9 @@ def squared_inside(source: Source, node: Any) -> Iterator[str]:
 
 @each_node
 def squared_difference(source: Source, node: Any) -> Iterator[str]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
-        yield f"({source.of(node)}) ** 2"
+    match node:
+        case ast.BinOp(_, ast.Sub(), right) if not isinstance(right, ast.Constant):
+            yield f"({source.of(node)}) ** 2"
 
 
 @each_node

@@ -17,6 +17,7 @@ _CREATORS = "zeros_like|empty_like|ones_like|full_like|array|asarray|full|to_num
 _COMPARISON = r"""[\w.]+(?:\[["'\w]+\])? (?:[<>]=?|[=!]=) [\w.'"-]+"""
 _NUMBER = r"(?<![\w.'\"])(?<!e-)"
 EXTRA_STEP = sentence("One step of your code is wrong, or is not asked for.")
+NOT_KEPT = sentence("A call's result is not kept. It returns a new value, and leaves the old one.")
 NOT_CALLED = sentence("A method is named but not called: add `()`.")
 READS_CHANGED = sentence(
     "Your loop changes an array or a list, and its later turns read the changed values. Read from "
@@ -234,6 +235,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             "vstack hstack concatenate",
             "tile repeat",
             "size count",
+            "unique nunique",
             "scatter plot",
             "set_xlabel set_ylabel",
             "fit fit_predict",
@@ -242,6 +244,8 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"\bnp\.(array|stack)\(", "np.concatenate("),
             (r"\bnp\.empty", "np.zeros"),
+            (r"\bmath\.(?=exp|log|sqrt)", "np."),
+            (r"\bnp\.ln\b", "np.log"),
             (r"\.(count|size)\(\)", ".nunique()"),
             (r"\.insert\(0, *", ".append("),
             (r"\.(uniform|random|rand)\(", ".normal( | .standard_normal("),
@@ -308,8 +312,12 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         )
     ],
     READS_CHANGED: [moves.read_from_a_copy],
-    sentence("A call's result is not kept. It returns a new value, and leaves the old one."): [
-        rewrites.result_kept,
+    NOT_KEPT: [rewrites.result_kept],
+    sentence("The array and its index are swapped."): [
+        rewriting((r"\b([a-z]\w+)\[([a-z]\w+)\]", r"\2[\1]"))
+    ],
+    sentence("`color=` takes colours. Numbers that stand for colours go into `c=`."): [
+        rewriting((r"\bcolor=(?=label)", "c="))
     ],
     sentence("A total starts from other values than 0."): [rewrites.started_from_zero],
     sentence("`if x` is false for 0 as well as for None. Test `x is not None`."): [

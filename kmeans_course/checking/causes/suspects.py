@@ -13,8 +13,8 @@ from typing import Any
 from kmeans_course.checking.causes.edits import Edit, among, rewriting, with_keyword
 from kmeans_course.checking.causes.moves import read_from_a_copy
 from kmeans_course.checking.causes.repairs import repair
-from kmeans_course.checking.causes.rewrites import filled_rows_only, unpacked_part_kept
-from kmeans_course.checking.causes.slips import READS_CHANGED
+from kmeans_course.checking.causes.rewrites import filled_rows_only, result_kept, unpacked_part_kept
+from kmeans_course.checking.causes.slips import NOT_KEPT, READS_CHANGED
 from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
@@ -60,6 +60,11 @@ REDUCED_FIRST = sentence(
     "`a.all() == b.all()` compares two single truth values. To compare the arrays entry by entry, "
     "write `(a == b).all()`."
 )
+REBOUND = sentence(
+    "Giving a loop's variable a new value does not change the array that the loop goes through. "
+    "Write into the row, as in `row[:] = ...`."
+)
+NO_COLUMN = sentence("`table.name = ...` adds no column. Write `table['name'] = ...`.")
 OTHER_DEFAULT = sentence("A default value in your `def` line is not the one that is asked for.")
 PART_DROPPED = sentence("A call returns several things, and your code drops one that it needs.")
 _compared_first = rewriting(
@@ -73,6 +78,10 @@ _storing = rewriting((r"(?m)^( +\w+(?:\[.*\])? *)==(?=[^:\n]*$)", r"\1="))
 _SORTS_AGAIN = (
     r"np\.unique\((?=.*(permutation|sample)\()|(?s:(permutation|shuffle|sample)\(.*np\.unique)"
 )
+_into_the_row = rewriting((r"(?s)(\bfor (\w+) in [\w.]+:.*?\n +\2)(?= = )", r"\1[:]"))
+_as_a_column = rewriting((r"(?m)^( +\w+)\.(?!index|columns|shape)(\w+)(?= = )", r'\1["\2"]'))
+# These change nothing in place.
+_DROPPED = r"(?m)^ +(np\.(append|delete|sort|round)|\w+\.(astype|reshape|round|drop\w*))\("
 _plus_first = rewriting((r"(?<= )=([-+])(?= )", r"\1="))
 _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"
@@ -134,6 +143,10 @@ def _suspects(source: Source) -> Iterator[Edit]:
         yield from (Edit(READS_CHANGED, source, text) for text in read_from_a_copy(source))
     yield from (Edit(ROWS_AS_COLUMNS, source, text) for text in _columns_for_rows(source))
     yield from (Edit(USED_UP, source, text) for text in _listed(source) if _has_two_loops(source))
+    if re.search(_DROPPED, source.code_only):
+        yield from (Edit(NOT_KEPT, source, text) for text in result_kept(source))
+    yield from (Edit(REBOUND, source, text) for text in _into_the_row(source))
+    yield from (Edit(NO_COLUMN, source, text) for text in _as_a_column(source))
     yield from (Edit(COMPARES, source, text) for text in _storing(source))
     yield from (Edit(PLUS_AFTER, source, text) for text in _plus_first(source))
     if any(isinstance(node, ast.Expr) and source.of(node)[0] in "+-" for node in source.nodes):

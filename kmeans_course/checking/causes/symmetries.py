@@ -27,7 +27,7 @@ SYMMETRIES: dict[str, tuple[Change, str, str]] = {
         variants.moved_centers,
         sentence(
             "Your new centres depend on where the old ones were. A cluster's mean is made of its "
-            "points alone: start each sum and each count from 0."
+            "points alone."
         ),
         f"{SHIFT} is added to the old centres",
     ),
