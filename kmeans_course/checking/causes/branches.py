@@ -22,10 +22,9 @@ def failing_branch(trial: Trial) -> Cause | None:
         for holder, block in source.blocks()
         if isinstance(holder, ast.If) and not isinstance(block[0], ast.If)
     ]
-    passed = [number for number in range(len(examples)) if number not in trial.failed]
-    if len(passed) < len(examples) / 2:
+    if len(trial.passed) < len(examples) / 2:
         return None
-    for number in (*trial.failed[:MOST_FAILED], *passed):
+    for number in (*trial.failed[:MOST_FAILED], *trial.passed):
         if not branches:
             break
         lines = _lines_run(trial, number)
@@ -40,10 +39,10 @@ def failing_branch(trial: Trial) -> Cause | None:
         words = f"The example below runs line {block[0].lineno}. No example that passes does."
         words += "".join(f" That skips line {node.lineno}." for node in skipped)
         return Cause(BRANCH, f"{shown}\n{words}")
-    return _failing_side(trial, passed)
+    return _failing_side(trial)
 
 
-def _failing_side(trial: Trial, passed: list[int]) -> Cause | None:
+def _failing_side(trial: Trial) -> Cause | None:
     """Do the same for the sides of `a if test else b`, by making each raise an error in turn."""
     source, examples = trial.sources[0], trial.visible.examples
     for node in (node for node in source.nodes if isinstance(node, ast.IfExp)):
@@ -51,7 +50,7 @@ def _failing_side(trial: Trial, passed: list[int]) -> Cause | None:
             with source.running(source.replacing((side, "(_ for _ in ()).throw(EOFError)"))):
                 if all(
                     ("EOFError" in trial.run(examples[n]).outcome.error) == (n in trial.failed)
-                    for n in (*trial.failed[:MOST_FAILED], *passed)
+                    for n in (*trial.failed[:MOST_FAILED], *trial.passed)
                 ):
                     words = f"The example below uses `{source.of(side)}`."
                     quoted = source.quote(side.lineno)
@@ -63,9 +62,8 @@ def hidden_error(trial: Trial) -> Cause | None:
     """Find an error that is caught on the first failed example, and on none that passes."""
     if "except" not in trial.sources[0].code_only or trial.first.outcome.error:
         return None
-    passed = (n for n in range(len(trial.visible.examples)) if n not in trial.failed)
     caught = _errors(trial, trial.failed[0])
-    if not caught or any(_errors(trial, number) for number in passed):
+    if not caught or any(_errors(trial, number) for number in trial.passed):
         return None
     line, error = caught[0]
     words = f"On the example below, this raises {type(error).__name__}: {str(error)[:200]}"

@@ -37,7 +37,7 @@ class Edit(NamedTuple):
     @property
     def bypasses(self) -> bool:
         """Whether it leaves a variable unread, and with it a line that may be the wrong one."""
-        old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.code_only, self.text))
+        old, new = _tokens(self.source.code_only), _tokens(self.text)
         return any(new[name.id] == 1 < old[name.id] for name in self.source.names(ast.Store))
 
     @property
@@ -47,26 +47,29 @@ class Edit(NamedTuple):
     @property
     def removed(self) -> list[str]:
         """The words and signs that it takes out."""
-        old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.text, self.text))
-        return list(old - new)
+        return list(_tokens(self.source.text) - _tokens(self.text))
 
     @property
     def size(self) -> int:
         """The number of words and signs that it brings in."""
-        old, new = (Counter(_TOKEN.findall(text)) for text in (self.source.text, self.text))
-        return (new - old).total()
+        return (_tokens(self.text) - _tokens(self.source.text)).total()
+
+
+def _tokens(text: str) -> Counter[str]:
+    return Counter(_TOKEN.findall(text))
+
+
+def each_then_all(places: list[Any]) -> list[list[Any]]:
+    """Return each place by itself, then all together, since a slip is often typed twice."""
+    return [[place] for place in places] + [places] * (len(places) > 1)
 
 
 def rewriting(*rules: tuple[str, str]) -> Editor:
-    """Return an editor from patterns and their replacements, which ` | ` separates.
-
-    Each match is changed by itself, then all together, since a slip is often typed twice.
-    """
+    """Return an editor from patterns and their replacements, which ` | ` separates."""
 
     def edit(source: Source) -> Iterator[str]:
         for pattern, replacements in rules:
-            found = list(re.finditer(pattern, source.code_only))
-            groups = [[match] for match in found] + [found] * (len(found) > 1)
+            groups = each_then_all(list(re.finditer(pattern, source.code_only)))
             for group, template in itertools.product(groups, replacements.split(" | ")):
                 text = source.text
                 for match in reversed(group):

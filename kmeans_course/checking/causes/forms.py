@@ -37,6 +37,10 @@ class Row:
     def agrees(self, other: "Row") -> np.ndarray:
         return abs(other.values - self.values) <= self._tolerance
 
+    def correlation(self, other: "Row") -> float:
+        """Return 0 for a few values, which soon rise together by chance."""
+        return float(self.direction @ other.direction) if len(other.values) > 3 else 0
+
     @functools.cached_property
     def direction(self) -> np.ndarray:
         """The product of two of these is their correlation."""
@@ -145,17 +149,14 @@ class Form:
         """Whether the stream looks meant for these values: many agree, or they rise together."""
         if not self.fit(number, stream):
             return False
-        if self.correlation(number, stream) ** 2 > 0.8:
-            return True
         right, own = self._rows(number, stream)
+        if right.correlation(own) ** 2 > 0.8:
+            return True
         return 2 * int(np.count_nonzero(right.values[right.agrees(own)])) >= max(right.nonzero, 1)
 
     def correlation(self, number: int, stream: Stream) -> float:
-        """How closely the stream rises and falls with these values; 0 if they are few."""
-        if not self.fit(number, stream):
-            return 0
-        right, own = self._rows(number, stream)
-        return float(right.direction @ own.direction) if len(own.values) > 3 else 0
+        """How closely the stream rises and falls with these values; 0 if it does not fit them."""
+        return Row.correlation(*self._rows(number, stream)) if self.fit(number, stream) else 0
 
     def first_wrong_turn(self, number: int, stream: Stream) -> int:
         """Return the number of turns that are right. What is not by turn counts as the first."""

@@ -144,7 +144,7 @@ def _cause(trial: Trial, fault: Fault, kind: str) -> Cause:
 
 
 def _claim(trial: Trial, fault: Fault, step: Step) -> str:
-    """Say what the tap should hold; or only what is needed there, if it may not be meant to."""
+    """Say what the tap should hold; or only that it differs, if it may not be meant to."""
     words, relation = fault.tap.words, _relation(trial, fault, step)
     if _is_a_test(step):
         # It may be only a part of the test.

@@ -17,10 +17,9 @@ MOST_PASSED = 3
 def repeated_key(trial: Trial) -> Cause | None:
     """Find a line that stores under a key in use on the failed examples, and on no passed one."""
     source = trial.sources[0]
-    passed = [n for n in range(len(trial.visible.examples)) if n not in trial.failed]
     for node, key, test in _stores(source):
         with source.running(source.replacing((node, f"assert {test}; {source.of(node)}"))):
-            numbers = [trial.failed[0], *passed[:MOST_PASSED]]
+            numbers = [trial.failed[0], *trial.passed[:MOST_PASSED]]
             runs = (trial.run(trial.visible.examples[number]) for number in numbers)
             first, *others = ("AssertionError" in run.outcome.error for run in runs)
         if first and not any(others):

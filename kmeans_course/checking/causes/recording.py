@@ -87,8 +87,7 @@ class Recording:
 
     def control(self, tap: Tap, form: Form) -> list[tuple[int, Stream]]:
         """Return what passes a tap on the first few examples that the answer gets right."""
-        numbers = (n for n in range(len(self.examples)) if n not in self.answer.trial.failed)
-        chosen = itertools.islice(filter(form.has, numbers), FEWEST_EXAMPLES)
+        chosen = itertools.islice(filter(form.has, self.answer.trial.passed), FEWEST_EXAMPLES)
         return [(number, seen[tap]) for number in chosen if tap in (seen := self._record(number))]
 
     def values(self, tap: Tap) -> np.ndarray:

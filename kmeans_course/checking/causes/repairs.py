@@ -133,10 +133,12 @@ def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None
 
 def _removals(edit: Edit) -> Iterator[Edit]:
     """Yield what to take out instead, since a change can mend by putting a step out of action."""
-    editors = [first_always, deleted, one_branch, without("sort|sorted")]
-    editors += [one_condition] * (edit.sentence == WRONG_VARIABLE)
+    editors: list[Editor]
     if _is_trusted(edit) and edit.sentence not in SWEEPING:
-        editors = [deleted] * edit.is_move
+        editors = [deleted] if edit.is_move else []
+    else:
+        editors = [first_always, deleted, one_branch, without("sort|sorted")]
+        editors += [one_condition] if edit.sentence == WRONG_VARIABLE else []
     for editor in editors:
         for text in editor(edit.source):
             removal = Edit(EXTRA_STEP, edit.source, text)

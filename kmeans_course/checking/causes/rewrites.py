@@ -6,7 +6,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from kmeans_course.checking.causes.edits import Editor, atom, calls, each_node, rewriting
+from kmeans_course.checking.causes.edits import (
+    Editor,
+    atom,
+    calls,
+    each_node,
+    each_then_all,
+    rewriting,
+)
 from kmeans_course.checking.causes.slicing import assigned
 from kmeans_course.checking.causes.source import Source
 
@@ -137,7 +144,7 @@ def elementwise(source: Source) -> Iterator[str]:
         for node in source.nodes
         if isinstance(node, ast.BoolOp)
     ]
-    for group in [[change] for change in changes] + [changes] * (len(changes) > 1):
+    for group in each_then_all(changes):
         yield source.replacing(*group)
 
 

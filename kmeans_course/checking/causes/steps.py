@@ -213,8 +213,8 @@ def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacemen
             # What a loop fills in, or adds to, is not meant to be finished in each turn.
             is_new &= not (form.spread and tap.is_growing)
             is_new &= not (_is_blank(tap) or _is_half_a_test(tap))
-            is_new &= recording.can_hold(tap, form.step)
-            if is_new and (form.step in recording.results) == of_results:
+            is_wanted = is_new and (form.step in recording.results) == of_results
+            if is_wanted and recording.can_hold(tap, form.step):
                 yield tap, form
 
 

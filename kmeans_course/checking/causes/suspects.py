@@ -236,10 +236,9 @@ def _without_lines(source: Source, pattern: str) -> Source:
 
 
 def _on_given_axes(source: Source) -> Iterator[str]:
-    # pandas makes new axes unless it is given some.
-    yield from (
-        with_keyword("scatter|plot", "ax", "ax")(source) if ".plot" in source.code_only else ()
-    )
+    if ".plot" in source.code_only:
+        # pandas makes new axes unless it is given some.
+        yield from with_keyword("scatter|plot", "ax", "ax")(source)
     text = _without_lines(source, _NEW_AXES).text
     text = re.sub(r"\bplt\.(xlabel|ylabel|title|xlim|ylim)\(", r"ax.set_\1(", text)
     yield re.sub(r"\b(plt|axes\[0\]|axs\[0\]|ax\d)\.(?!show|cm|get_cmap|colormaps)", "ax.", text)

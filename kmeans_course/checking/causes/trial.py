@@ -72,6 +72,10 @@ class Trial:
         return self.finding(self.failed[0])
 
     @property
+    def passed(self) -> list[int]:
+        return [n for n in range(len(self.visible.examples)) if n not in self.failed]
+
+    @property
     def failures(self) -> list[Finding]:
         return [finding for finding in map(self.finding, self.failed) if finding.complaint]
 

@@ -19,14 +19,9 @@ def petals_in_place(case: Case, expected: None, axes: Axes) -> None:
     try:
         points_in_place(_as_points(case, PETALS), None, axes)
     except Complaint as complaint:
-        others = itertools.product(case.args["data"], repeat=2)
-        for x, y in others if complaint.kind == "no point" else ():
-            with suppress(Complaint):
-                points_in_place(_as_points(case, (x, y)), None, axes)
-                break
-        else:
+        if complaint.kind != "no point" or not (columns := _columns_drawn(case, axes)):
             raise
-        kind = "sepals" if (x, y) == SEPALS else "other columns"
+        kind, (x, y) = "sepals" if columns == SEPALS else "other columns", columns
         raise Complaint(kind, f"Your markers are at `{x}` across and `{y}` upwards.") from None
     if joins_points(_as_points(case, SEPALS), axes):
         raise Complaint("sepal line", "A line joins the flowers' sepal measurements.")
@@ -50,6 +45,14 @@ def petal_axes_labelled(case: Case, expected: None, axes: Axes) -> None:
 def petals_drawn(case: Case, expected: None, axes: Axes) -> None:
     petals_in_place(case, expected, axes)
     petal_axes_labelled(case, expected, axes)
+
+
+def _columns_drawn(case: Case, axes: Axes) -> tuple[str, str] | None:
+    for x, y in itertools.product(case.args["data"], repeat=2):
+        with suppress(Complaint):
+            points_in_place(_as_points(case, (x, y)), None, axes)
+            return x, y
+    return None
 
 
 def _as_points(case: Case, columns: tuple[str, str]) -> Case:
