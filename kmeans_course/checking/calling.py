@@ -35,7 +35,9 @@ TEXT_LIMIT = 600
 MOST_REPLAYS = 8
 # Any large odd number would do. Draws a large power of two apart are not independent.
 _STRIDE = 3**40
-_NEEDED_TO_CALL = ("args", "defaults", "repeats", "seed", "script", "memory_limit")
+_NEEDED_TO_CALL = (
+    "args", "defaults", "repeats", "seed", "script", "memory_limit", "memory_baseline"
+)  # fmt: skip
 
 
 def observe(answer: Function, case: Case, *, watch: bool = False) -> Outcome:
@@ -125,7 +127,7 @@ def run_case(
         def call(rng: np.random.Generator | None, watch: bool = False) -> Any:
             args = {name: _fresh(value, rng, ax) for name, value in case.args.items()}
             with (
-                nullcontext() if case.memory_limit is None else _measuring_memory(seen),
+                nullcontext() if case.memory_limit is None else _measuring(seen, "peak_memory"),
                 watching(namespace, seen["library_calls"]) if watch else nullcontext(),
             ):
                 result = answer(*args.values(), *further)
@@ -144,6 +146,10 @@ def run_case(
             if case.takes(RNG) and not case.script:
                 replays = map(call, _generators(case))
                 seen["repeatable"] = all(map(identical, values[:MOST_REPLAYS], replays))
+            if case.memory_baseline and seen["peak_memory"] > (case.memory_limit or 0):
+                args = copy.deepcopy(case.args | case.memory_baseline)
+                with _measuring(seen, "baseline_memory"):
+                    answer(*args.values(), *further)
         except (Exception, SystemExit) as error:
             seen["error"] = [base.__name__ for base in type(error).__mro__]
             seen["message"] = str(error)[:TEXT_LIMIT]
@@ -186,11 +192,12 @@ def _differs(original: Any, passed: Any) -> bool:
 
 
 @contextmanager
-def _measuring_memory(seen: dict[str, Any]) -> Iterator[None]:
+def _measuring(seen: dict[str, Any], key: str) -> Iterator[None]:
+    """Note the most bytes that were allocated at once."""
     tracemalloc.start()
     try:
         yield
-        seen["peak_memory"] = tracemalloc.get_traced_memory()[1]
+        seen[key] = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
 

@@ -47,6 +47,8 @@ class Case:
     script: dict[str, list[Any]] = field(default_factory=dict)
     # The most bytes that the answer may have allocated at once.
     memory_limit: int | None = None
+    # Other values for some arguments. What the answer needs with those is added to that limit.
+    memory_baseline: dict[str, Any] = field(default_factory=dict)
     # A call is stopped after this long: many times what the slowest right answer needs.
     seconds: float = 5
     # A slow example that hidden cases repeat on other data. Grading runs it only to explain a loss.
@@ -73,3 +75,4 @@ class Outcome:
     calls: dict[str, int] = field(default_factory=dict)
     repeatable: bool = True
     peak_memory: int = 0
+    baseline_memory: int = 0

@@ -132,10 +132,10 @@ def _require_right(example: Example, outcome: Outcome) -> None:
             "Two generators with the same seed gave different results. "
             "All the randomness must come from `rng`.",
         )
-    if case.memory_limit is not None and outcome.peak_memory > case.memory_limit:
-        used, limit = outcome.peak_memory / 1e6, case.memory_limit / 1e6
+    if case.memory_limit and outcome.peak_memory > case.memory_limit + outcome.baseline_memory:
+        used, limit = outcome.peak_memory / 1e6, (case.memory_limit + outcome.baseline_memory) / 1e6
         raise Complaint(
-            "memory", f"Your code held {used:.1f} MB at once; {limit:.1f} MB is allowed."
+            "memory", f"Your code held {used:.2f} MB at once; {limit:.2f} MB is allowed."
         )
     if outcome.changed:
         raise Complaint("changed", f"Your function changed its argument `{outcome.changed[0]}`.")

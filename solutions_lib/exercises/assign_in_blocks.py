@@ -42,6 +42,19 @@ def tall(seed: int, weight: float = 1) -> Case:
     return case(name, X, centers, 64, weight=weight, memory_limit=MEMORY_LIMIT, seconds=15)
 
 
+def nearly_two_blocks(seed: int, weight: float = 1) -> Case:
+    """Answers differ in their temporary arrays, so each is measured against itself.
+
+    One block of all the rows would need 0.29 MB more for each array of differences.
+    """
+    rng = np.random.default_rng(seed)
+    centers = rng.integers(10, size=(6, 320))
+    X = centers[rng.integers(6, size=38)] ^ rng.integers(2, size=(38, 320))
+    name = "memory: 38 points need hardly more in blocks of 20 than in blocks of 19"
+    limits = {"memory_limit": 200_000, "memory_baseline": {"block_size": 19}}
+    return case(name, X, centers, 20, weight=weight, **limits)
+
+
 grid = np.indices((16, 16)).reshape(2, -1).T * 10.0
 
 exercise = Exercise(
@@ -102,7 +115,7 @@ exercise = Exercise(
             12,
             memory_limit=MEMORY_LIMIT,
         ),
-        *twinned(wide(30), tall(50)),
+        *twinned(wide(30), tall(50), nearly_two_blocks(60)),
     ],
     cases=[
         case(
@@ -146,6 +159,7 @@ exercise = Exercise(
         ),
         wide(40, weight=3),
         tall(51, weight=0.25),
+        nearly_two_blocks(61),
     ],
     may_call=[GIVEN_FIT],
     has_corners=True,
@@ -339,6 +353,15 @@ def keeps_every_table(X: Array, centers: Array, block_size: int = 4096) -> Array
 )
 def splits_by_count(X: Array, centers: Array, block_size: int = 4096) -> Array:
     blocks = np.array_split(X * 1.0, block_size)
+    return np.hstack([((one[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for one in blocks])
+
+
+@exercise.mistake(
+    "The labels are right, but a block can have more than `block_size` rows. When `block_size` "
+    "does not divide n, the rows that are left over need a block of their own."
+)
+def rounds_the_count_down(X: Array, centers: Array, block_size: int = 4096) -> Array:
+    blocks = np.array_split(X * 1.0, max(1, len(X) // block_size))
     return np.hstack([((one[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1) for one in blocks])
 
 

@@ -26,6 +26,12 @@ def varied(name: str, data: Array, Q: int, repeats: int, secret: bool = True) ->
     return Case(name, args, 5, secret, judge=every_observation_drawn, repeats=repeats)
 
 
+def rare_row(usual: list[float], odd: list[float], weight: float = 1) -> Case:
+    """An answer that gives up after 100 draws passes once in 3,000; after 1,000, nearly always."""
+    data = table([usual] * 50 + [odd] + [usual] * 29)
+    return valid("80 rows, all equal but one", data, 2, 24, weight)
+
+
 # A `varied` case fails a right answer that misses a row in every call. Whether an answer
 # draws evenly from the distinct rows or favours the repeated ones, one call misses a given row
 #   with probability 1/5 when it takes 4 of 5:            5 * (1/5)**12 < 3e-8,
@@ -62,7 +68,7 @@ exercise = Exercise(
         valid("one centroid, and an index that repeats", table([[-4.0], [-6], [-9]], [7, 7, 7]), 1),
         valid("tiny values, each one twice", table([[j * TINY] for j in range(1, 7)] * 2), 6, 6),
         valid("far from the origin", table(far(0.03, 1.28, 2.53)), 1),
-        *twinned(valid("one row", table([[2.0, -7]]), 1)),
+        *twinned(valid("one row", table([[2.0, -7]]), 1), rare_row([3.0], [8.0])),
     ],
     # Each case is one that a wrong draw nearly always passes or nearly always fails, so that its
     # mark hardly depends on luck. Q stays small for answers that redraw until all rows differ.
@@ -95,6 +101,7 @@ exercise = Exercise(
         valid("tiny values", table(points(8, 9, 4, scale=TINY)), 1),
         valid("far from the origin", table(points(9, 9, 4, offset=FAR)), 1),
         valid("one row", table(points(10, 1, 4)), 1, weight=0.25),
+        rare_row([-1.5], [2.0], weight=0.25),
     ],
 )
 

@@ -49,6 +49,26 @@ def test_exercise_is_complete(exercise):
     assert storage.load(exercise.name).hints == exercise.hints
 
 
+# The exercises whose text allows more than the 100 clusters of the rules.
+MOST_CLUSTERS = {
+    **dict.fromkeys(["assign_clusters", "centroids_assignment", "responsibilities"], 300),
+    **dict.fromkeys(["assign_in_blocks", "init_centers"], 1000),
+    **dict.fromkeys(["compress_image", "decompress_image"], 256),
+    "compressed_bits": 10**9,
+}
+
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
+def test_cases_keep_to_the_sizes_that_the_notebooks_state(exercise):
+    for case in (*exercise.examples, *exercise.cases):
+        for name, value in case.args.items():
+            if name in ("k", "Q", "centers", "centroids", "palette"):
+                clusters = value if name in ("k", "Q") else len(value)
+                assert clusters <= MOST_CLUSTERS.get(exercise.name, 100)
+            elif hasattr(value, "shape") and np.ndim(value):
+                assert len(value) <= 1000
+
+
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
 def test_reference_earns_full_marks(exercise):
     assert find_loss(exercise, exercise.reference, {}) is None

@@ -1,6 +1,7 @@
 """The references of assignments 08 to 10 against independent code, and their cases' margins."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -69,13 +70,17 @@ def test_block_cases_hold_no_ties_unless_either_side_is_accepted(case):
 def test_right_answers_stay_well_under_the_memory_limit():
     exercise = catalogue.find("assign_in_blocks")
     limited = [case for case in exercise.examples + exercise.cases if case.memory_limit]
-    assert len(limited) == 6
+    assert len(limited) == 8
     for case in limited:
         (n, d), k = case.args["X"].shape, len(case.args["centers"])
         # With many features it is the differences that must not fit, and otherwise the table.
         assert n * k * (d if d > 2 else 1) * np.dtype(float).itemsize > case.memory_limit
         for answer in exercise.right_answers:
-            assert 0 < observe(answer, case).peak_memory < 0.75 * case.memory_limit
+            outcome = observe(answer, case)
+            assert outcome.peak_memory > 0
+            baseline = replace(case, args=case.args | case.memory_baseline)
+            allowed = observe(answer, baseline).peak_memory if case.memory_baseline else 0
+            assert outcome.peak_memory < allowed + 0.75 * case.memory_limit
 
 
 @every_case("compress_image")
