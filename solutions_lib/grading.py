@@ -7,8 +7,14 @@ from functools import partial
 from kmeans_course.checking import storage
 from kmeans_course.checking.calling import names_used
 from kmeans_course.checking.cases import Function
+from kmeans_course.checking.causes.crashes import TOO_SLOW
 from kmeans_course.checking.causes.locating import step_sentence
-from kmeans_course.checking.causes.search import MOST_SECONDS, cause_in_words
+from kmeans_course.checking.causes.search import (
+    MOST_SECONDS,
+    SECOND_WAIT,
+    cause_in_words,
+    endless_in_words,
+)
 from kmeans_course.checking.causes.trial import SENTENCES
 from kmeans_course.checking.diagnosis import (
     NO_LIBRARIES,
@@ -50,6 +56,18 @@ class MarksLost(AssertionError):
         self.demonstrate, self.failed = demonstrate, failed
 
 
+class NeverEnded(TimedOut):
+    """To the grader it is a `LossWithExample`, and still an answer that it has had to stop."""
+
+    credit = 0
+
+    def __init__(self, stop: TimedOut, exercise: Exercise, helpers: Helpers) -> None:
+        super().__init__(*stop.args)
+        self.diagnosis, self.detail = TOO_SLOW, f"Your code {stop}."
+        is_released = exercise.released_mistakes is not None
+        self.demonstrate = partial(_find_the_loop, exercise, helpers) if is_released else None
+
+
 def grade(answer: Function) -> None:
     """Return if `answer` is right; otherwise raise `MarksLost`."""
     earlier = answer.earlier if isinstance(answer, Answer) else {}
@@ -72,7 +90,10 @@ def find_loss(
     wrong = frozenset(name for name in helpers if not earlier[name])
     quick = frozenset((used | wrong) & EQUIVALENTS.keys())
     first = Helpers(wrong, quick)
-    loss = _try_all(exercise, answer, first)
+    try:
+        loss = _try_all(exercise, answer, first)
+    except TimedOut as stop:
+        raise NeverEnded(stop, exercise, first) from None
     # A later try that never ends takes nothing away.
     with suppress(Stopped):
         for matters, other, probes in (
@@ -183,10 +204,22 @@ def _investigate(
     except Exception:
         # An answer can break the experiments, or outlast them.
         return _demonstrate(exercise, exercise.visible[failed[0]], helpers, answers)
-    # The class report shows this sentence, and the student's process could send any.
+    return sentence if _is_ours(exercise, sentence) else NO_CAUSE, str(text)
+
+
+def _find_the_loop(
+    exercise: Exercise, helpers: Helpers, answers: dict[str, Function]
+) -> tuple[str, str]:
+    """Run the experiments of `check` on an answer that had to be stopped."""
+    how = answers[exercise.name], endless_in_words, exercise.name, helpers.swaps
+    sentence, text = beside(*how, seconds=4 * SECOND_WAIT)
+    return sentence if _is_ours(exercise, sentence) else TOO_SLOW, str(text)
+
+
+def _is_ours(exercise: Exercise, sentence: str) -> bool:
+    """The class report shows this sentence, and the student's process could send any."""
     steps = map(step_sentence, storage.load(exercise.name).steps)
-    is_ours = sentence in SENTENCES or sentence in exercise.mistakes or sentence in steps
-    return sentence if is_ours else NO_CAUSE, str(text)
+    return sentence in SENTENCES or sentence in exercise.mistakes or sentence in steps
 
 
 def _demonstrate(

@@ -149,7 +149,7 @@ def try_examples(name: str, answer: Function) -> Verdict:
                 f"Your function was still running after {example.case.seconds:g} seconds on a tiny "
                 f"example ({example.case.name}). Look for a loop that never ends.",
                 is_endless=True,
-                trial=Trial(answer, visible, [len(findings)], is_endless=True),
+                trial=Trial(answer, visible, [len(findings)], stopped_after=example.case.seconds),
             )
         findings.append(assess(example, outcome))
         if sentence := forbidden_call_sentence(findings[-1], visible.may_call):

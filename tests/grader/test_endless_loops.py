@@ -18,6 +18,14 @@ UNCAPPED = SOLVED.write(
         if np.array_equal(before, centers):
             return centers, history[-1], history""",
 )
+STUCK_COUNTER = """def update_centers(X, labels, centers):
+    moved, j = centers.astype(float), 0
+    while j < len(centers):
+        if (labels == j).any():
+            moved[j] = X[labels == j].mean(axis=0)
+            j += 1
+    return moved"""
+ASLEEP = "def update_centers(X, labels, centers):\n    import time\n    time.sleep(10**6)"
 NEVER_SETTLES = "def update_centers(X, labels, centers):\n    return centers + X.sum(axis=0) + 1"
 # It calls a function, seemingly SciPy's, whose name tells whether an earlier test has run.
 SECRET_NAME = """def update_centers(X, labels, centers):
@@ -36,6 +44,8 @@ def course(tmp_path_factory):
     everyone = {
         "endless": endless.append("kmeans(X, X[:3])"),
         "uncapped": UNCAPPED,
+        "stuck": SOLVED.write("update_centers", STUCK_COUNTER),
+        "asleep": SOLVED.write("update_centers", ASLEEP),
         "uncapped, wrong helper": UNCAPPED.write("update_centers", NEVER_SETTLES),
         "names a secret": SOLVED.write("init_centers", f"seen = set()\n{counting}").write(
             "update_centers", SECRET_NAME
@@ -52,6 +62,20 @@ def test_cells_that_call_an_endless_function_are_not_run(course):
     assert (row["status"], row["score"], row["note"]) == ("graded", "8", "")
     assert "time limit of 5 s" in page
     assert page.count("Not run, because `kmeans` had to be stopped") == 3
+
+
+def test_feedback_names_the_cause_of_an_endless_loop_as_check_does(course):
+    row, page = course.report(A)["stuck"], course.feedback("stuck", A)
+    assert (row["update_centers"], row["kmeans"]) == ("0", "8")
+    assert "A line is indented wrongly" in page
+    assert "never finishes" in page and "time limit of 5 s" in page
+    assert "it has a loop that never ends" in course.feedback("endless", A)
+
+
+def test_an_answer_that_hangs_in_the_experiments_too_keeps_its_marks(course):
+    row, page = course.report(A)["asleep"], course.feedback("asleep", A)
+    assert (row["status"], row["update_centers"], row["kmeans"]) == ("graded", "0", "8")
+    assert "takes far too long" in page and "time limit of 5 s" in page
 
 
 def test_a_second_try_that_never_ends_leaves_the_first_mark(course):

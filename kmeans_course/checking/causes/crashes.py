@@ -182,7 +182,7 @@ def endless_loop(trial: Trial) -> Cause | None:
 
     example = trial.visible.examples[trial.failed[0]]
     trial.run(example, note, seconds=0.02)
-    words = f"It was stopped after {example.case.seconds:g} seconds on a small example: "
+    words = f"It was stopped after {trial.stopped_after:g} seconds on a small example: "
     words += f"{example.case.name}."
     for line in sorted(line for line in turns if turns[line] > 3)[:1]:
         source, loop = loops[line]

@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking import storage
-from kmeans_course.checking.cases import Function
+from kmeans_course.checking.cases import Case, Function
 from kmeans_course.checking.causes import (
     alignment,
     arguments,
@@ -138,6 +139,8 @@ FOR_ENDLESS: list[Experiment] = [
 ]
 # The experiments keep to a fraction of this, unless the answer waits for something.
 MOST_SECONDS = 5
+# An answer that has been waited for once gets only this long to show where it hangs.
+SECOND_WAIT = 0.5
 TOLERATED: tuple[type[Exception], ...] = (Exception,)
 
 
@@ -182,3 +185,15 @@ def cause_in_words(answer: Function, name: str, known: dict[str, Any]) -> tuple[
     finding = cause.finding or trial.first
     example = explain(finding) if finding.complaint else ""
     return cause.sentence, f"{wrap(cause.evidence)}\n\n{example}".strip()
+
+
+def endless_in_words(answer: Function, name: str, swaps: dict[str, Any]) -> tuple[str, str]:
+    """Do the same for an answer that had to be stopped. It is empty if every example ends."""
+    trial = Trial(answer, storage.load(name), [], stopped_after=SECOND_WAIT, **swaps)
+    for number, example in enumerate(trial.visible.examples):
+        # Right answers can be slow on an example that has a longer limit than the usual one.
+        is_small = example.case.seconds <= Case.seconds
+        if is_small and "TimeoutError" in trial.run(example, seconds=SECOND_WAIT).outcome.error:
+            cause = find_cause(replace(trial, failed=[number], started=time.process_time()))
+            return (cause.sentence, wrap(cause.evidence)) if cause else ("", "")
+    return "", ""

@@ -53,8 +53,8 @@ class Trial:
     replace: Replacements | None = None
     quick: Sequence[str] = ()
     started: float = field(default_factory=time.process_time)
-    # Whether the first failure is a call that had to be stopped.
-    is_endless: bool = False
+    # If the first failure is a call that had to be stopped: the seconds that it was given.
+    stopped_after: float = 0
     # The experiment that found the cause, once one has.
     explained_by: str = ""
 
@@ -66,6 +66,10 @@ class Trial:
     def sources(self) -> list[Source]:
         """The answer's code, then that of the helpers which are not exercises."""
         return own_sources(self.answer)
+
+    @property
+    def is_endless(self) -> bool:
+        return self.stopped_after > 0
 
     @property
     def first(self) -> Finding:
