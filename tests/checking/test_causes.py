@@ -15,7 +15,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kmeans_course.checking import storage, student
-from kmeans_course.checking.causes import entries, locating, omissions, search, taps, trial
+from kmeans_course.checking.causes import (
+    entries,
+    locating,
+    omissions,
+    search,
+    suspects,
+    taps,
+    trial,
+)
 from kmeans_course.checking.causes.recording import Recording
 from kmeans_course.checking.timeout import time_limit
 from kmeans_course.checking.wording import explain
@@ -478,7 +486,7 @@ ANSWERS = {
         "total = np.zeros(len(X))\n"
         "for column in (np.log(weights) + log_densities(X, centers, covariances)).T:\n"
         "    total = np.logaddexp(total, column)\nreturn total.sum()",
-        "", ["[-3.2516 -3.4101 -3.3695 -4.2861]"],
+        "", ["starts from 0", "np.full(len(X), -np.inf)"],
     ),
     "exponentials that underflow": (
         "e_step",
@@ -703,6 +711,58 @@ ANSWERS = {
         "nearest_cost", "cost = cost(X, assign_clusters(X, centers), centers)\nreturn cost", "",
         ["`cost` hides the function"],
     ),
+    "a mistake inside try": (
+        "best_jaccard",
+        "M = pd.crosstab(labels, other).to_numpy()\ntry:\n"
+        "    return np.sin(M / (M.sum(1)[:, None] + M.sum(0) - M)).max(1)\n"
+        "except ZeroDivisionError:\n    return []", "", ["   4  return np.sin("],
+    ),
+    "a write through a part of a dictionary": (
+        "household_features",
+        "book = {}\nfor line in lines.itertuples():\n"
+        "    own = book.setdefault(line.household, [])\n    own.append(np.cos(line.day))\n"
+        "g = lines.groupby('household')\npaid, saved = g.paid.sum(), g.discount.sum()\n"
+        "trips = g.basket.nunique()\n"
+        "return pd.DataFrame(dict(days_away=[today - max(book[h]) for h in paid.index],"
+        " trips=trips, paid_per_trip=paid / trips, discount_share=saved / (paid + saved)))",
+        "", ["own.append(np.cos(line.day))"],
+    ),
+    "a class of the student's own": (
+        "psnr", "return Meter(original).of(restored)",
+        "class Meter:\n    def __init__(self, a):\n        self.a = a\n"
+        "    def of(self, b):\n        return self.b - b",
+        ["may also be in `Meter`"],
+    ),
+    "an error in a helper of another cell": (
+        "cost", "return total(X - centers[labels][0][0], 'all')",
+        "def total(gaps, how):\n    return how.pop(gaps)",
+        ["line 2 of the cell of `total`", "line 2 of your cell, which calls it"],
+    ),
+    "a helper with no return": (
+        "cost", "def size(v):\n    (v ** 2).sum()\nreturn size(X - centers[labels])", "",
+        ["has no `return`", "return (v ** 2).sum()"],
+    ),
+    "a filter that drops zeros": (
+        "assign_clusters",
+        "table = squared_distances(X, centers)\n"
+        "rows = [{j: v for j, v in enumerate(r) if v > 1} for r in table]\n"
+        "return [min(r, key=r.get) for r in rows]", "", ["enumerate(r)} for r in table"],
+    ),
+    "pairs that go through a dictionary": (
+        "responsibility_cost",
+        "return sum(r * ((x - c) ** 2).sum() for x, row in zip(X * 1.0, R)"
+        " for r, c in dict(zip(row, centers)).items())", "", ["same key", "`row` repeats"],
+    ),
+    "a variable that a change bypasses": (
+        "log_densities",
+        "S = np.asarray(centers, float)\nV = (X[:, None] - centers).transpose(1, 2, 0)\n"
+        "quad = np.einsum('jfi,jfi->ij', V, np.linalg.solve(S, V))\n"
+        "return -0.5 * (quad + np.linalg.slogdet(2 * np.pi * covariances)[1])", "", ["line 2"],
+    ),
+    "chance where none belongs": (
+        "cost", "return np.random.normal(((X - centers[labels]) ** 2).sum())", "",
+        ["different results for the same input", "np.random.normal"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 
@@ -871,6 +931,16 @@ def test_no_step_is_named_for_a_value_that_is_only_overruled():
     )
     assert "low, high = " in cause.evidence
     assert "mean of each column" not in cause.sentence + cause.evidence
+
+
+def test_a_generator_that_is_seeded_from_rng_is_not_blamed():
+    body = (
+        "own = np.random.default_rng(rng.integers(2**60))\n"
+        "labels = np.repeat(np.arange(len(centers)), n_per_cluster)\n"
+        "return centers[labels] + own.laplace(3, 7, centers[labels].shape), labels"
+    )
+    verdict = student.try_examples("make_clouds", define("make_clouds", body))
+    assert verdict.state == student.WRONG and suspects.plain_suspect(verdict.trial) is None
 
 
 def test_a_changed_default_is_named():

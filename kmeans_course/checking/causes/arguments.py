@@ -5,6 +5,7 @@ import copy
 import functools
 import itertools
 import pickle
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.cases import Function
+from kmeans_course.checking.causes.slicing import renamed
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.diagnosis import Finding
@@ -27,6 +29,11 @@ STATE = sentence(
     "Your function keeps a value from one call to the next, so a result depends on the "
     "calls before it. Create that value inside the function."
 )
+UNSTEADY = sentence(
+    "Your function gives different results for the same input. Either it draws random numbers "
+    "with no seed, or it reads entries that were never set, such as those of `np.empty`."
+)
+_CHANCY = r"KMeans\(|random|\.sample\(|\.empty|\bwhere="
 # These run a whole k-means, and the experiments ask for the same few runs again and again.
 _SLOW_HELPERS = {"run_kmeans", "kmeans_algorithm"}
 
@@ -37,31 +44,40 @@ def changed_argument(trial: Trial) -> Cause | None:
     if finding is None:
         return None
     name = finding.outcome.changed[0]
-    evidence = f"{_changing_line(trial, finding, name)}\nThis changes `{name}`.".lstrip()
-    if evidence.startswith("This"):
-        evidence = f"It changes `{name}`."
+    evidence = _changing_line(trial, finding, name) or f"It changes `{name}`."
     wrong = [one for one in trial.failures if one.complaint and one.complaint.kind != "changed"]
     if both := next((one for one in wrong if name in one.outcome.changed), None):
-        return Cause(CHANGED, f"{evidence} The result is wrong too.", both)
-    return Cause(CHANGED, evidence + " Other examples fail in other ways." * bool(wrong), finding)
+        return Cause(CHANGED, f"{evidence}\nThe result is wrong too.", both)
+    return Cause(CHANGED, evidence + "\nOther examples fail in other ways." * bool(wrong), finding)
 
 
 def _changing_line(trial: Trial, finding: Finding, name: str) -> str:
     args = finding.example.case.args
     passed: list[Any] = []
-    line = found = ""
+    places: list[tuple[Source, int]] = []
+    is_found = False
 
     def compare(frame: FrameType, event: str, value: Any) -> None:
-        nonlocal line, found
+        nonlocal is_found
         if not passed:
             passed.append(frame.f_locals.get(frame.f_code.co_varnames[list(args).index(name)]))
-        elif not found and not identical(args[name], passed[0]):
-            found = line
-        if event == "line" and not found:
-            line = trial.quote(frame, frame.f_lineno) or line
+        is_found = is_found or not identical(args[name], passed[0])
+        if event == "line" and not is_found:
+            line = frame.f_lineno
+            places.extend((one, line) for one in trial.sources if one.holds(frame, line))
 
     trial.run(finding.example, compare)
-    return found
+    if not (is_found and places):
+        return ""
+    source, line = places[-1]
+    own = dict(zip(args, trial.sources[0].parameters, strict=False)).get(name, name)
+    # The copy belongs where the argument gets another name.
+    renamings = (
+        f"\nAfter line {other.lineno}, `{other.id}` is not a copy of it."
+        for other in renamed(source, own)
+        if other.lineno < line and re.search(rf"\b{other.id}\b", source.lines[line - 1])
+    )
+    return f"{source.quote(line)}\nThis changes `{name}`.{next(renamings, '')}"
 
 
 def ignored_argument(trial: Trial) -> Cause | None:
@@ -101,6 +117,19 @@ def kept_state(trial: Trial) -> Cause | None:
     for name, value in _outside_values(trial).items():
         if not identical(before.get(name), value):
             return Cause(STATE, f"Each call changes {name}, and the next call starts from that.")
+    return None
+
+
+def unsteady(trial: Trial) -> Cause | None:
+    """Call again. If the result changes, an example that passes later proves nothing."""
+    first = trial.first
+    if trial.is_slow or not first.example.has_expected_value or first.outcome.error:
+        return None
+    again = (trial.run(first.example).outcome for _ in range(2))
+    if any(not one.error and not identical(first.outcome.value, one.value) for one in again):
+        source = trial.sources[0]
+        lines = {source.line_at(one.start()) for one in re.finditer(_CHANCY, source.code_only)}
+        return Cause(UNSTEADY, source.quote_all(lines) if lines else "")
     return None
 
 

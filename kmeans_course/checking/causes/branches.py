@@ -4,7 +4,8 @@ import ast
 from types import FrameType
 from typing import Any
 
-from kmeans_course.checking.causes.slicing import origin
+from kmeans_course.checking.causes.edits import RAISING
+from kmeans_course.checking.causes.slicing import further, lines_into, origin
 from kmeans_course.checking.causes.source import LOOPS
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
@@ -33,12 +34,15 @@ def failing_branch(trial: Trial) -> Cause | None:
     for holder, block in branches[:1]:
         # The fault may be what the branch skips.
         skipped = holder.orelse[:1] if block is holder.body else []
-        inside = (node for line in block for node in ast.walk(line) if isinstance(node, ast.stmt))
-        lines = {node.lineno for node in (holder, *inside, *skipped)}
-        shown = source.quote_all(lines, "your cell")
+        # Any branch that these examples alone take may be the one.
+        parts = (node for head, body in branches for node in (head, *body))
+        inside = (node for _, body in branches for line in body for node in ast.walk(line))
+        lines = {n.lineno for n in (*parts, *inside, *skipped) if isinstance(n, ast.stmt)}
+        shown = source.quote_all(lines)
         words = f"The example below runs line {block[0].lineno}. No example that passes does."
         words += "".join(f" That skips line {node.lineno}." for node in skipped)
-        return Cause(BRANCH, f"{shown}\n{words}")
+        behind = further(lines_into(source, holder.test) - lines)
+        return Cause(BRANCH, f"{shown}\n{words}{behind}")
     return _failing_side(trial)
 
 
@@ -47,7 +51,7 @@ def _failing_side(trial: Trial) -> Cause | None:
     source, examples = trial.sources[0], trial.visible.examples
     for node in (node for node in source.nodes if isinstance(node, ast.IfExp)):
         for side in (node.orelse, node.body):
-            with source.running(source.replacing((side, "(_ for _ in ()).throw(EOFError)"))):
+            with source.running(source.replacing((side, RAISING))):
                 if all(
                     ("EOFError" in trial.run(examples[n]).outcome.error) == (n in trial.failed)
                     for n in (*trial.failed[:MOST_FAILED], *trial.passed)

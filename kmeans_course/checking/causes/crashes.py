@@ -4,8 +4,10 @@ import ast
 import inspect
 import itertools
 import re
+import traceback
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from types import FrameType
 from typing import Any
 
@@ -13,7 +15,7 @@ import numpy as np
 
 from kmeans_course.checking.causes.slicing import lines_ending, origin
 from kmeans_course.checking.causes.slips import NOT_CALLED
-from kmeans_course.checking.causes.source import Source
+from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.suspects import UNDEFINED
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import identical, is_pandas, plain
@@ -36,6 +38,7 @@ UNORDERED = sentence(
     "Your code ranks arrays, or tuples that hold arrays, and those have no order. To choose among "
     "them, give a `key`. For the entries of an array, use its own `.min` or `.max`, with `axis`."
 )
+CALLS_IT = "which calls it:"
 _RANKING = r"(sorted|\w+\.sort)\(|(min|max)\((\w+|\[.*\])(\)|, *key)"
 _NO_LABEL = "KeyError|InvalidIndex|IndexingError"
 LIST_AS_ARRAY = sentence(
@@ -150,8 +153,9 @@ def returns_none(trial: Trial) -> Cause | None:
     if last.startswith("return"):
         return Cause(RETURNS_NONE, source.quote(lines[-1]))
     words = "That happens on the example below."
-    if last.startswith(("for ", "while ")):
-        words = f"{source.quote(lines[-1])}\nOn the example below, this loop runs out of turns."
+    for loop in (one for one in source.nodes if isinstance(one, LOOPS) and one.lineno == lines[-1]):
+        quoted = source.quote_all(lines_ending(source, loop, depth=1))
+        words = f"{quoted}\nOn the example below, this loop runs out of turns."
     return Cause(NO_RETURN, words)
 
 
@@ -186,7 +190,7 @@ def endless_loop(trial: Trial) -> Cause | None:
     words += f"{example.case.name}."
     for line in sorted(line for line in turns if turns[line] > 3)[:1]:
         source, loop = loops[line]
-        words += f"\n{source.quote_all(lines_ending(source, loop, 3), trial.cell_of(source))}\n"
+        words += f"\n{source.quote_all(lines_ending(source, loop, 3))}\n"
         if states[line][0] and identical(*states[line]):
             names = ", ".join(f"`{name}`" for name in sorted(states[line][0]))
             words += f"Its condition stays true, because its variables no longer change: {names}."
@@ -218,12 +222,24 @@ def crash(trial: Trial) -> Cause | None:
             for source in trial.sources:
                 if source.holds(frame, frame.f_lineno):
                     is_inside = value[2].tb_next is not None
-                    found[value[1]] = _at(source, frame, kind, callees if is_inside else None)
+                    cause = _at(source, frame, kind, callees if is_inside else None)
+                    called = _caller(trial, source, frame)
+                    found[value[1]] = replace(cause, evidence=cause.evidence + called)
 
     trial.run(finding.example, note)
     if found:
         return list(found.values())[-1]
     return Cause(BAD_DEF if "positional arg" in error and not outcome.line else kind)
+
+
+def _caller(trial: Trial, helper: Source, frame: FrameType) -> str:
+    """Quote the line that calls a helper, since the error may come from what that is given."""
+    for outer, line in traceback.walk_stack(frame):
+        for source in trial.sources:
+            if source is not helper and source.holds(outer, line):
+                words = f"The mistake may also be in line {line} of {source.cell}, {CALLS_IT}"
+                return f"\n{words}\n    {source.lines[line - 1].strip()}"
+    return ""
 
 
 def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | None) -> Cause:

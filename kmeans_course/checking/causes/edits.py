@@ -1,6 +1,7 @@
 """A change to a function's text, and the ways to build an editor that makes such changes."""
 
 import ast
+import functools
 import itertools
 import re
 from collections import Counter
@@ -11,6 +12,8 @@ from kmeans_course.checking.causes.source import Source
 
 # Yields the function's whole text after each change.
 Editor = Callable[[Source], Iterable[str]]
+# An expression that shows whether it is reached: no answer raises this error itself.
+RAISING = "(_ for _ in ()).throw(EOFError)"
 _WITH_ITSELF = re.compile(r"(?<![\w.])([\w.]+(?:\[\w+\]|\(\w+\))?) (?:[<>]=?|[=!]=) \1(?![\w\[.(])")
 _TOKEN = re.compile(r"\w+|[<>=!]=|\S")
 
@@ -29,16 +32,13 @@ class Edit(NamedTuple):
     @property
     def is_idle(self) -> bool:
         """Whether it only puts a test out of action, or leaves a parameter unread."""
-        texts = self.source.code_only, re.sub(r'(?s)""".*?"""|#[^\n]*', "", self.text)
-        old, new = (len(_WITH_ITSELF.findall(text)) for text in texts)
-        reads = ([text.count(name) for text in texts] for name in self.source.parameters)
-        return new > old or any(after == 1 < before for before, after in reads)
+        old, new = (len(_WITH_ITSELF.findall(text)) for text in (self.source.text, self.text))
+        return new > old or any(map(self._drops, self.source.parameters))
 
     @property
-    def bypasses(self) -> bool:
-        """Whether it leaves a variable unread, and with it a line that may be the wrong one."""
-        old, new = _tokens(self.source.code_only), _tokens(self.text)
-        return any(new[name.id] == 1 < old[name.id] for name in self.source.names(ast.Store))
+    def bypassed(self) -> ast.Name | None:
+        """A variable that it leaves unread, where it is set. That line may be the wrong one."""
+        return next((name for name in self.source.names(ast.Store) if self._drops(name.id)), None)
 
     @property
     def is_move(self) -> bool:
@@ -54,7 +54,13 @@ class Edit(NamedTuple):
         """The number of words and signs that it brings in."""
         return (_tokens(self.text) - _tokens(self.source.text)).total()
 
+    def _drops(self, name: str) -> bool:
+        """Whether only one use of a name is left, of several. No edit adds to a comment."""
+        lost = _tokens(self.source.text)[name] - _tokens(self.text)[name]
+        return lost > 0 and _tokens(self.source.code_only)[name] - lost == 1
 
+
+@functools.lru_cache(maxsize=8)
 def _tokens(text: str) -> Counter[str]:
     return Counter(_TOKEN.findall(text))
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from kmeans_course.checking.causes.forms import as_numbers
 from kmeans_course.checking.causes.results import wrong_parts
-from kmeans_course.checking.causes.slicing import written_by
+from kmeans_course.checking.causes.slicing import further, lines_into, written_by
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import is_pandas, tolerance_for
@@ -80,18 +80,24 @@ def _history(
     if len(spoiling) == 1 and "empty" not in source.lines[states[0].line - 1]:
         quoted, (line,) = _quote(source, spoiling), spoiling
         words = f"line {line} changes {name} from {wanted}, which is right, to {last}"
-        return Cause(SPOILED, f"{quoted}\nOn the example below, {words}.")
+        statement = next(node for node in source.nodes if node.lineno == line)
+        behind = further(lines_into(source, statement) - _with_heads(source, spoiling))
+        return Cause(SPOILED, f"{quoted}\nOn the example below, {words}.{behind}")
     return None
 
 
 def _quote(source: Source, lines: set[int]) -> str:
-    """Quote lines with the loops and the tests around them, which decide what they set."""
+    return source.quote_all(_with_heads(source, lines))
+
+
+def _with_heads(source: Source, lines: set[int]) -> set[int]:
+    """Add to some lines the loops and the tests around them, which decide what they set."""
     heads = {
         holder.lineno
         for holder, block in source.blocks()
         if any(block[0].lineno <= line <= block[-1].end_lineno for line in lines)
     }
-    return source.quote_all((lines | heads) - {source.tree.lineno}, "your cell")
+    return (lines | heads) - {source.tree.lineno}
 
 
 def _is_never_set(trial: Trial, start: State, place: tuple[int, ...]) -> bool:
@@ -118,7 +124,7 @@ def _wrong_rows(trial: Trial, right: Any, found: Any) -> Cause | None:
     if not (final and given and _is_like(given[0], right, any_length=True)):
         return None
     earlier = [given[0], *(one.value for one in tables[: -len(final)])][-1]
-    quoted = trial.sources[0].quote_all([final[-1].line], "your cell")
+    quoted = trial.sources[0].quote_all([final[-1].line])
     words = f"On the example below, that leaves {len(found)} of {len(earlier)} rows."
     return Cause(ROWS, f"{quoted}\n{words} There should be {len(right)}.")
 

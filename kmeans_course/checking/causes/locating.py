@@ -15,7 +15,6 @@ from kmeans_course.checking.causes.slicing import (
     MOST_LINES,
     NOTHING_KNOWN,
     Known,
-    calls_around,
     further,
     lines_into,
 )
@@ -173,8 +172,12 @@ def _at_fault(fault: Fault, depth: int = 99) -> set[int]:
     ]
     until = {tap.variable: tap.node.end_lineno for tap in right if tap.variable}
     known = Known({tap.node for tap in right if not tap.variable}, until)
-    lines = _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
-    return lines | calls_around(fault.tap.source, fault.tap.node)
+    if isinstance(fault.tap.node, ast.Name):
+        # What it holds is wrong, whichever step that happens to equal.
+        own = [tap.node.end_lineno for tap in right if tap.variable == fault.tap.node.id]
+        last = max(lines_into(fault.tap.source, fault.tap.node, fault.tap.node.id, 1), default=0)
+        until[fault.tap.node.id] = max((line for line in own if line < last), default=0)
+    return _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
 
 
 def _comes_before(right: Tap, wrong: Tap) -> bool:
@@ -215,7 +218,7 @@ def _quote(trial: Trial, fault: Fault) -> str:
     choices = [_at_fault(fault, depth) for depth in (99, 3, 2)]
     choices.append({n for n in choices[-1] if not source.lines[n - 1].lstrip().startswith("for ")})
     lines = next((lines for lines in choices if len(lines) <= MOST_LINES), _lines(fault.tap, 1))
-    quoted = source.quote_all(lines | _defaults(trial, fault), trial.cell_of(source))
+    quoted = source.quote_all(lines | _defaults(trial, fault))
     if source is not trial.sources[0]:
         quoted += f"\nThe mistake may also be in what `{source.function.__name__}` is given."
     return quoted + further(choices[0] - lines)

@@ -116,3 +116,15 @@ def read_from_a_copy(source: Source) -> Iterator[str]:
             lines = source.replacing(*((n, "before") for n in read if n.id == name)).split("\n")
             lines.insert(loop.lineno - 1, f"{' ' * loop.col_offset}before = np.array({name})")
             yield "\n".join(lines)
+
+
+def with_return(source: Source) -> Iterator[str]:
+    """Yield the text with a function that has no `return` returning what it works out last."""
+    for function in (node for node in source.nodes if isinstance(node, ast.FunctionDef)):
+        if not any(isinstance(node, ast.Return | ast.Yield) for node in ast.walk(function)):
+            last = function.body[-1]
+            if isinstance(last, ast.Expr):
+                yield source.replacing((last, f"return {source.of(last)}"))
+            for name in sorted(written_by(last)):
+                words = f"{source.of(last)}\n{' ' * last.col_offset}return {name}"
+                yield source.replacing((last, words))

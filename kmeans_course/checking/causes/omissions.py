@@ -38,7 +38,7 @@ def never_filled(trial: Trial) -> Cause | None:
                 is_empty = re.fullmatch(_EMPTY, text := source.of(value))
                 is_used = max(uses, default=0) >= loop.lineno
                 if is_empty and is_used and not _may_change(source, name, text[0] != "0"):
-                    lines = source.quote_all([start.lineno, loop.lineno, uses[-1]], "your cell")
+                    lines = source.quote_all([start.lineno, loop.lineno, uses[-1]])
                     words = f"{lines}\nNo line of the loop changes `{name.id}`."
                     return Cause(NEVER_FILLED, words + "\nThe loop never ends." * trial.is_endless)
     return None
@@ -84,7 +84,7 @@ def _never_moves(source: Source, loop: Any) -> Iterator[Cause]:
     ]
     if calls and not any(_names(call) & changed for call in calls):
         words = f"No line of the loop changes what `{source.of(calls[0])}` is given."
-        lines = source.quote_all([loop.lineno, calls[0].lineno], "your cell")
+        lines = source.quote_all([loop.lineno, calls[0].lineno])
         yield Cause(NEVER_MOVES, f"{lines}\n{words}")
 
 

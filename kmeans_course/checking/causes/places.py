@@ -200,11 +200,17 @@ def lines_behind(trial: Trial) -> str:
     if lines := ending_lines(trial):
         source = trial.sources[0]
         loop = next(node for node in source.tree.body if isinstance(node, LOOPS))
-        earlier = further(lines_ending(source, loop, depth=99, most=999) - lines)
-        quoted = source.quote_all(lines, "your cell")
-        return f"\n{quoted}\nThat decides when the loop ends.{earlier}"
+        # The list is as short or long as the loop only if each turn adds one entry to it.
+        behind = lines_ending(source, loop, depth=99, most=999) | _lines_of_result(source)
+        quoted = source.quote_all(lines)
+        return f"\n{quoted}\nThat decides when the loop ends.{further(behind - lines)}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
+
+
+def _lines_of_result(source: Source) -> set[int]:
+    values = (node.value for node in source.nodes if isinstance(node, ast.Return) and node.value)
+    return {line for value in values for line in lines_into(source, value)}
 
 
 def wrong_rows(trial: Trial) -> Cause | None:
@@ -269,7 +275,7 @@ def _lines_of_part(trial: Trial, name: str, place: int) -> str:
         lines = lines_into(source, *values) if len(values) == 1 else set()
         if 0 < len(lines) <= MOST_LINES:
             # Every part passes through the last line.
-            return f"\n{source.quote_all(lines | {last.lineno}, 'your cell')}"
+            return f"\n{source.quote_all(lines | {last.lineno})}"
     return ""
 
 

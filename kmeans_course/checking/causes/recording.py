@@ -73,12 +73,11 @@ class Recording:
         if step.name.endswith(EACH_TURN):
             # Any test is false for a few turns.
             return self.values(tap).dtype == bool
-        twins = (one for one, held in self.right.items() if held is step and one.variable)
-        return bool(tap.variable) and any(
-            one.variable != tap.variable
-            and not one.reads(tap.variable)
-            and not tap.reads(one.variable)
-            for one in twins
+        # Two single numbers are soon the same, though one of them is meant for another step.
+        is_single = self.values(tap).size == 1
+        return any(
+            held is step and (is_single or (tap.variable and one.variable)) and tap.is_apart(one)
+            for one, held in self.right.items()
         )
 
     def streams(self, tap: Tap) -> list[tuple[int, Stream]]:

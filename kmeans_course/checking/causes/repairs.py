@@ -52,8 +52,8 @@ def small_slip(trial: Trial) -> Cause | None:
     if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
         return None
     first = found[0]
-    if first.size > 1 or _is_in_doubt(trial, first) or first.bypasses:
-        most = first.size + first.bypasses
+    if first.size > 1 or _is_in_doubt(trial, first) or first.bypassed:
+        most = first.size + bool(first.bypassed)
         smaller = (edit for edit in _usual_edits([first.source]) if edit.size < most)
         found = _first_sound(trial, (edit for edit in smaller if _is_rival(first, edit))) or found
     edit, result = found
@@ -63,7 +63,7 @@ def small_slip(trial: Trial) -> Cause | None:
             # A number that suits a few examples is seldom the right one.
             old = [word for word in edit.removed if word.isdigit()]
             change = f"another number for `{old[0]}`" if old else "another number"
-            return replace(cause, evidence=_line_only(trial, edit, result, change))
+            return replace(cause, evidence=_line_only(edit, result, change))
         return replace(cause, evidence=f"{cause.evidence}\nThere may be a better way to mend it.")
     return _with_other_way(trial, edit, _cause(trial, edit, result))
 
@@ -72,12 +72,12 @@ def line_to_change(trial: Trial) -> str:
     """Quote the line that a small change would mend, and leave the change to the student."""
     if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
         return ""
-    return _line_only(trial, *found, "one small change")
+    return _line_only(*found, "one small change")
 
 
-def _line_only(trial: Trial, edit: Edit, result: str, change: str) -> str:
+def _line_only(edit: Edit, result: str, change: str) -> str:
     line, before, _ = edit.source.beside(edit.text)
-    where = f"Look at line {line} of {trial.cell_of(edit.source)}:\n{before}"
+    where = f"Look at line {line} of {edit.source.cell}:\n{before}"
     return f"{where}\nWith {change} there, {result}."
 
 
@@ -153,7 +153,7 @@ def two_slips(trial: Trial) -> Cause | None:
     leads = search.leads if len(trial.failed) > 2 else []
     for lead, _ in sorted(leads, key=lambda lead: -len(lead[1])):
         with lead.source.running(lead.text):
-            edits = _edits(trial, [Source(lead.source.function, lead.text)])
+            edits = _edits(trial, [replace(lead.source, text=lead.text)])
             if (second := search.first_that_mends(edits)) and search.result == ALL_PASS:
                 line, _, _ = second.source.beside(second.text)
                 return _cause(trial, lead, f"and one more at line {line}, {search.result}")
@@ -162,7 +162,12 @@ def two_slips(trial: Trial) -> Cause | None:
 
 def first_slip(trial: Trial) -> Cause | None:
     """Find a change that mends most of the failed examples, and breaks no other."""
-    leads = (lead for lead in _slip_search(trial).leads if lead[0].sentence not in GUESSES)
+    # The search for two changes has left leads that hold only after the first of them.
+    leads = (
+        (edit, mended)
+        for edit, mended in _slip_search(trial).leads
+        if edit.source in trial.sources and edit.sentence not in GUESSES
+    )
     lead, mended = max(leads, key=lambda lead: len(lead[1]), default=(None, []))
     if not lead or trial.failed[0] not in mended or len(mended) < max(3, len(trial.failed) / 2):
         return None
@@ -320,7 +325,10 @@ def _cause(trial: Trial, edit: Edit, result: str) -> Cause:
     outcome = (
         f"With this change{joint}{result}:\n{after}" if after else f"Without it{joint}{result}."
     )
-    evidence = f"You wrote, at line {line} of {trial.cell_of(edit.source)}:\n{before}\n{outcome}"
+    evidence = f"You wrote, at line {line} of {edit.source.cell}:\n{before}\n{outcome}"
+    if edit.sentence == WRONG_VARIABLE and (unread := edit.bypassed):
+        evidence += f"\nThat leaves `{unread.id}` unused, so the mistake may also be in line "
+        evidence += f"{unread.lineno}, which sets it."
     if trial.is_endless:
         return Cause(edit.sentence, f"As it is, your function never finishes.\n{evidence}")
     return Cause(edit.sentence, evidence, trial.first)

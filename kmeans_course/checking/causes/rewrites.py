@@ -131,6 +131,13 @@ def one_condition(source: Source, node: Any) -> Iterator[str]:
 
 
 @each_node
+def unfiltered(source: Source, node: Any) -> Iterator[str]:
+    """Yield a comprehension without one of its conditions."""
+    for test in (test for loop in getattr(node, "generators", []) for test in loop.ifs):
+        yield re.sub(rf"\s+if\s*{re.escape(source.of(test))}", "", source.of(node))
+
+
+@each_node
 def first_always(source: Source, node: Any) -> Iterator[str]:
     """Yield the first position in the place of a choice among several."""
     yield from ["0"] * calls(node, "argmin|argmax")
@@ -313,7 +320,7 @@ def result_kept(source: Source, node: Any) -> Iterator[str]:
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call | ast.BinOp):
         names = [n.id for n in ast.walk(node) if isinstance(n, ast.Name)]
         for name in dict.fromkeys(n for n in names if n in source.variables):
-            yield f"{name} = {source.of(node)}"
+            yield from [f"{name} = {source.of(node)}"] * ("out=" not in source.of(node))
 
 
 def copied(source: Source) -> Iterator[str]:
@@ -347,9 +354,13 @@ def started_from_zero(source: Source) -> Iterator[str]:
 def lowest_start(source: Source) -> Iterator[str]:
     """Yield the text with a running maximum started from minus infinity."""
     for name, value in (pair for node in source.nodes for pair in assigned(node)):
-        is_largest = re.search(rf"> {name.id}:|\b{name.id} = max\(", source.code_only)
-        if is_largest and re.fullmatch(r"0(\.0*)?|sys\.float_info\.min", source.of(value)):
+        growing = rf"> {name.id}(\[\w+\])?:|\b{name.id} = (max|np\.maximum|np\.logaddexp)\("
+        if not re.search(growing, source.code_only):
+            continue
+        if re.fullmatch(r"0(\.0*)?|sys\.float_info\.min", source.of(value)):
             yield source.replacing((value, "-np.inf"))
+        elif calls(value, "zeros"):
+            yield source.replacing((value, f"np.full({source.of(value.args[0])}, -np.inf)"))
 
 
 def filled_rows_only(source: Source) -> Iterator[str]:

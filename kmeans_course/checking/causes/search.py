@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +30,7 @@ from kmeans_course.checking.causes import (
     suspects,
     symmetries,
 )
+from kmeans_course.checking.causes.source import own_helpers
 from kmeans_course.checking.causes.trial import Cause, Trial
 from kmeans_course.checking.timeout import time_limit
 from kmeans_course.checking.wording import explain, wrap
@@ -93,6 +95,7 @@ EXPERIMENTS: list[Experiment] = [
     small_slip,
     suspects.plain_suspect,
     overwriting.repeated_key,
+    arguments.unsteady,
     _located(assumptions.hidden_assumption),
     omissions.never_filled,
     crashes.crash,
@@ -152,8 +155,19 @@ def find_cause(trial: Trial) -> Cause | None:
             with suppress(*TOLERATED):
                 if cause := experiment(trial):
                     trial.explained_by = experiment.__name__
-                    return cause
+                    return _with_helpers(trial, cause)
     return None
+
+
+def _with_helpers(trial: Trial, cause: Cause) -> Cause:
+    """Name the student's own functions and classes that the lines to look at lead into."""
+    quoted = re.findall(
+        r"(?m)^ +.*", cause.evidence.partition("Look at")[2].partition(crashes.CALLS_IT)[0]
+    )
+    words = set(re.findall(r"\w+", " ".join(quoted)))
+    names = " or ".join(f"`{name}`" for name in own_helpers(trial.answer) if name in words)
+    also = f"\nThe mistake may also be in {names}." if names else ""
+    return replace(cause, evidence=cause.evidence + also)
 
 
 @contextmanager

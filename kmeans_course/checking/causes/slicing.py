@@ -3,16 +3,21 @@
 import ast
 import builtins
 import functools
-import re
+import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kmeans_course.checking.causes.edits import calls
 from kmeans_course.checking.causes.source import LOOPS, Source
 
 # More lines than this say little of where a mistake is.
 MOST_LINES, MOST_ORIGINS = 10, 6
 # These change their first argument.
 _IN_PLACE = ("at", "shuffle", "fill_diagonal", "put", "copyto", "putmask", "put_along_axis")
+# These change their owner, and return something too.
+_TAKING = ("pop", "popleft", "popitem", "setdefault")
+# What these return can be a part of their owner, or of their arguments.
+_SHARING = r"zip|enumerate|reversed|asarray|get|setdefault|values|items|reshape|ravel"
 # What an early `return` is taken to set.
 _RESULT = "return"
 
@@ -45,8 +50,10 @@ def written_by(statement: Any) -> set[str]:
         match node:
             case ast.Assign(targets) | ast.Delete([ast.Subscript(), *_] as targets):
                 names.update(*map(_bases, targets))
-            case ast.AugAssign(target) | ast.AnnAssign(target):
+            case ast.AugAssign(target) | ast.AnnAssign(target) | ast.keyword("out", target):
                 names |= _bases(target)
+            case ast.Call(ast.Attribute(owner, method)) if method in _TAKING:
+                names |= _bases(owner)
             case ast.Expr(ast.Call(ast.Attribute(owner, method), args)):
                 # A line that drops what NumPy returns was meant to change the first argument.
                 is_on_first = method in _IN_PLACE or getattr(owner, "id", "") == "np"
@@ -79,6 +86,9 @@ def lines_into(
     loops = [holder for holder in (*own.inside, *tested) if isinstance(holder, LOOPS)]
     # In a loop, a later line reaches an earlier one in the next turn.
     end = max(holder.end_lineno or 0 for holder in (node, *loops))
+    if _inner_functions(own):
+        # It runs when a later line calls it.
+        end = source.tree.end_lineno
     found = set() if variable else {own.number}
     names = {variable} if variable else _reads(node, known)
     if isinstance(own.code, ast.Return) and own.code.value is node:
@@ -109,6 +119,12 @@ def _lines(source: Source) -> list[_Line]:
                 head = getattr(node, "test", None) or getattr(node, "iter", ast.Pass())
                 yield _Line(node.lineno, head, _bases(getattr(node, "target", None)), inside)
                 yield from walk([*node.body, *getattr(node, "orelse", [])], (*inside, node))
+            elif isinstance(node, ast.Try):
+                yield _Line(node.lineno, ast.Pass(), set(), inside)
+                handlers = (line for handler in node.handlers for line in handler.body)
+                yield from walk(
+                    [*node.body, *handlers, *node.orelse, *node.finalbody], (*inside, node)
+                )
             elif isinstance(node, ast.FunctionDef):
                 yield _Line(node.lineno, ast.Pass(), {node.name}, inside)
                 yield from walk(node.body, (node,))
@@ -120,20 +136,34 @@ def _lines(source: Source) -> list[_Line]:
                 yield _Line(node.lineno, node, {_RESULT}, inside)
             elif loops and isinstance(node, ast.Break | ast.Continue | ast.Return):
                 # Leaving a loop or a turn decides on all that the loop works out.
-                yield _Line(node.lineno, ast.Pass(), written_by(loops[-1]), inside)
+                result = {_RESULT} if isinstance(node, ast.Return) else set()
+                yield _Line(node.lineno, node, written_by(loops[-1]) | result, inside)
             else:
                 yield _Line(node.lineno, node, written_by(node), inside)
 
     lines = list(walk(source.tree.body, ()))
     for line in filter(_changes_a_parameter, lines):
         line.writes.add(line.inside[0].name)
-    for view, whole in _views(source):
-        for line in lines:
-            targets = getattr(line.code, "targets", [])
-            is_in_place = not any(isinstance(one, ast.Name | ast.Tuple) for one in targets)
-            if view in line.writes and is_in_place and isinstance(line.code, ast.stmt):
+    inner = {name: args for line in lines for name, args in _inner_functions(line).items()}
+    views = list(_views(source))
+    for line in lines:
+        named = (node.target for node in ast.walk(line.code) if isinstance(node, ast.NamedExpr))
+        line.writes.update(name.id for name in named)
+        # The later view may be one of an earlier view.
+        for view, whole in reversed(views) if isinstance(line.code, ast.stmt) else ():
+            if view in line.writes and view not in (name.id for name, _ in assigned(line.code)):
                 line.writes.add(whole)
+        # A call sets the parameters of an inner function.
+        for name in inner.keys() & _reads(line.code, NOTHING_KNOWN):
+            line.writes.update(arg.arg for arg in inner[name].args)
     return lines
+
+
+def _inner_functions(line: _Line) -> dict[str, ast.arguments]:
+    """Return the parameters of the functions that a line is a part of, but for the answer."""
+    defined = {one.name: one.args for one in line.inside if isinstance(one, ast.FunctionDef)}
+    pairs = assigned(line.code)
+    return defined | {name.id: one.args for name, one in pairs if isinstance(one, ast.Lambda)}
 
 
 def _changes_a_parameter(line: _Line) -> bool:
@@ -145,20 +175,32 @@ def _changes_a_parameter(line: _Line) -> bool:
 
 
 def _views(source: Source) -> Iterator[tuple[str, str]]:
-    """Yield `a` with `b` where a change to `a` changes `b`: `a = b`, `a = b[:j]`, `for a in b`."""
+    """Yield `a` with `b` where a change to `a` may change `b`: `a = b[j]`, `for a in b`."""
     for node in source.nodes:
         loop = [(node.target, node.iter)] if isinstance(node, ast.For) else []
-        for name, value in (*assigned(node), *loop):
-            if whole := re.fullmatch(r"(\w+)(\.T|\[[^\]]*:[^\]]*\])?", source.of(value)):
-                yield source.of(name), whole[1]
+        for names, value in (*assigned(node), *loop):
+            wholes = _shared(value).intersection(source.variables)
+            yield from itertools.product(sorted(_bases(names)), sorted(wholes))
 
 
-def calls_around(source: Source, node: Any) -> set[int]:
-    """Return the lines that call an inner function, if a node stands in one."""
-    lines = _lines(source)
-    own = next(line for line in reversed(lines) if line.number <= node.lineno)
-    inner = {holder.name for holder in own.inside if isinstance(holder, ast.FunctionDef)}
-    return {line.number for line in lines if inner & _reads(line.code, NOTHING_KNOWN)}
+def renamed(source: Source, name: str) -> Iterator[ast.Name]:
+    """Yield each other variable that is set to a variable's contents, with no copy for sure."""
+    for other, value in (pair for node in source.nodes for pair in assigned(node)):
+        if other.id != name and name in _shared(value):
+            yield other
+
+
+def _shared(value: Any) -> set[str]:
+    """Return the names whose contents an expression may hand on without a copy."""
+    match value:
+        case ast.Name(name):
+            return {name}
+        case ast.Subscript(owner) | ast.Attribute(owner):
+            return _shared(owner)
+        case ast.Call(function, args) if calls(value, _SHARING):
+            is_method = _shared(function).isdisjoint(("np", *_SHARING.split("|")))
+            return set().union(*map(_shared, [function] if is_method else args))
+    return set()
 
 
 def lines_ending(source: Source, loop: Any, depth: int, most: int = MOST_LINES) -> set[int]:
@@ -180,12 +222,16 @@ def further(lines: set[int]) -> str:
 
 
 def origin(source: Source, node: Any) -> str:
-    """Quote the lines that set what a node reads, if they are few."""
+    """Quote the lines that set what a node reads, if they are few, and name those behind them."""
     # What has been drawn so far makes no difference to the next line.
     known = Known(set(), {"ax": source.tree.end_lineno})
-    lines = lines_into(source, node, depth=2, known=known) - source.whole([node.lineno])
-    is_few = 0 < len(lines) <= MOST_ORIGINS
-    return f"\nWhat it works on comes from:\n{source.numbered(lines)}" if is_few else ""
+    near, every = (
+        lines_into(source, node, depth=depth, known=known) - source.whole([node.lineno])
+        for depth in (2, 99)
+    )
+    if not 0 < len(near) <= MOST_ORIGINS:
+        return further(every)
+    return f"\nWhat it works on comes from:\n{source.numbered(near)}{further(every - near)}"
 
 
 def is_starting_value(source: Source, node: Any) -> bool:

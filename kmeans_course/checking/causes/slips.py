@@ -89,7 +89,10 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting((r"\[:\]\[(?=\w+\])", "[:, "))
     ],
     sentence("An index of zeros and ones picks rows 0 and 1. A mask holds True and False."): [
-        rewriting((r"(?<=dtype=)int\b|(?<=astype\()int\b", "bool"))
+        rewriting(
+            (r"(\b(\w+) = .*(?:dtype=|astype\())int\b(?=(?s:.*)\[(?:.*, *)?\2\b)", r"\1bool"),
+            (r"(\[[^\[\n]*astype\()int\b", r"\1bool"),
+        )
     ],
     sentence("A set keeps its values in no particular order. Sort them."): [
         rewriting((r"(?<!sorted\()\bset\(\w+\)", r"sorted(\g<0>)"))
@@ -109,7 +112,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("Your loop leaves at `break` before it has stored its newest values."): [
         moves.stored_before_leaving
     ],
-    sentence("A search for the largest value starts from 0, but all the values can be negative."): [
+    sentence("A value that can only grow starts from 0, but its right result can be negative."): [
         rewrites.lowest_start
     ],
     sweeping(sentence("Your code works along the wrong axis of an array.")): [
@@ -443,6 +446,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         without("abs|sorted|sort|unique|squeeze|flatten|ravel|drop_duplicates|set|reset_index"),
         rewriting((r"[\w.]+\.permutation\(", "np.arange("), (r"::-1(?=[\],])", ":")),
         rewrites.one_condition,
+        rewrites.unfiltered,
         rewrites.one_side,
         moves.deleted,
         moves.one_branch,

@@ -14,7 +14,7 @@ import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FrameType, FunctionType
 from typing import Any
 
@@ -30,6 +30,8 @@ class Source:
     function: FunctionType
     # From `def` to the function's end, after as many empty lines as stand above it in its cell.
     text: str
+    # How a message refers to the cell that holds it.
+    cell: str = "your cell"
 
     @functools.cached_property
     def tree(self) -> Any:
@@ -111,7 +113,7 @@ class Source:
         return same_cell and self.tree.lineno <= line <= self.tree.end_lineno
 
     def quote(self, line: int) -> str:
-        return f"Look at line {line} of your cell:\n    {self.lines[line - 1].strip()}"
+        return f"Look at line {line} of {self.cell}:\n    {self.lines[line - 1].strip()}"
 
     def whole(self, numbers: Iterable[int]) -> set[int]:
         """Add to some lines the further lines of each simple statement that begins there."""
@@ -119,10 +121,10 @@ class Source:
         ends = {node.lineno: node.end_lineno or 0 for node in simple}
         return {line for first in numbers for line in range(first, ends.get(first, first) + 1)}
 
-    def quote_all(self, numbers: Iterable[int], cell: str) -> str:
+    def quote_all(self, numbers: Iterable[int]) -> str:
         numbered = self.numbered(numbers)
         which = "these lines" if "\n" in numbered else "this line"
-        return f"Look at {which} of {cell}:\n{numbered}"
+        return f"Look at {which} of {self.cell}:\n{numbered}"
 
     def numbered(self, numbers: Iterable[int]) -> str:
         """Return some statements or heads of statements, each after its number."""
@@ -170,13 +172,28 @@ class Source:
             function.__code__, function.__defaults__ = before
 
 
-def own_sources(answer: Function) -> list[Source]:
-    """Return the source of `answer` and of its helpers, but for those that are other exercises."""
+def own_helpers(answer: Function) -> list[str]:
+    """Return the notebook's functions and classes that `answer` reaches, but for the exercises."""
     namespace = namespace_of(answer)
     exercises = {name for names in storage.exercise_names().values() for name in names}
-    helpers = [namespace[name] for name in names_used(answer) if name not in exercises]
-    sources = map(source_of, dict.fromkeys([inspect.unwrap(answer), *helpers]))
-    return [source for source in sources if source and source.function.__globals__ is namespace]
+    return [
+        name
+        for name in names_used(answer)
+        if name not in exercises
+        and getattr(namespace[name], "__module__", None) == namespace.get("__name__")
+    ]
+
+
+def own_sources(answer: Function) -> list[Source]:
+    """Return the source of `answer` and of those helpers that are plain functions."""
+    helpers = map(namespace_of(answer).get, own_helpers(answer))
+    sources = list(filter(None, map(source_of, dict.fromkeys([inspect.unwrap(answer), *helpers]))))
+    return [
+        one
+        if one.function.__code__.co_filename == sources[0].function.__code__.co_filename
+        else replace(one, cell=f"the cell of `{one.function.__name__}`")
+        for one in sources
+    ]
 
 
 def source_of(function: Any) -> Source | None:

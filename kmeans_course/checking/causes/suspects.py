@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from kmeans_course.checking.causes.edits import Edit, among, rewriting, with_keyword
-from kmeans_course.checking.causes.moves import read_from_a_copy
+from kmeans_course.checking.causes.moves import read_from_a_copy, with_return
 from kmeans_course.checking.causes.repairs import repair
 from kmeans_course.checking.causes.rewrites import filled_rows_only, result_kept, unpacked_part_kept
 from kmeans_course.checking.causes.slips import NOT_KEPT, READS_CHANGED
@@ -65,6 +65,7 @@ REBOUND = sentence(
     "Write into the row, as in `row[:] = ...`."
 )
 NO_COLUMN = sentence("`table.name = ...` adds no column. Write `table['name'] = ...`.")
+HELPER_RETURNS_NOTHING = sentence("A helper function of yours has no `return`, so it gives None.")
 OTHER_DEFAULT = sentence("A default value in your `def` line is not the one that is asked for.")
 PART_DROPPED = sentence("A call returns several things, and your code drops one that it needs.")
 _compared_first = rewriting(
@@ -87,6 +88,7 @@ _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"
 _listed = rewriting((rf"(?m)(?<=\w = )({_ITERATOR})(?= *$)", r"list(\1)"))
 _NEW_AXES = r"\b(panels|subplots?|figure|gca|axes|add_subplot)\("
+_SEEDED = r"\b(default_rng|RandomState|Random|seed)\(.*\brng\b"
 _NEW_GENERATOR = r"\b(default_rng|RandomState|seed)\("
 
 
@@ -104,7 +106,8 @@ def plain_suspect(trial: Trial) -> Cause | None:
         if "ax" in source.parameters and elsewhere and "sca(" not in source.code_only:
             return Cause(OTHER_AXES, source.quote(source.line_at(elsewhere.start())))
         drawn = re.search(r"\bnp\.random\.|\brandom\.\w+\(", source.code_only)
-        if "rng" in source.parameters and drawn:
+        # Another generator is allowed if its seed comes from `rng`.
+        if "rng" in source.parameters and drawn and not re.search(_SEEDED, source.code_only):
             return Cause(OTHER_GENERATOR, source.quote(source.line_at(drawn.start())))
         if compared := re.search(r"[=!]= *(np\.nan|math\.nan|float\(.nan.\))", source.code_only):
             return Cause(EQUALS_NAN, source.quote(source.line_at(compared.start())))
@@ -130,6 +133,7 @@ def _suspects(source: Source) -> Iterator[Edit]:
             yield Edit(RETURN_IN_LOOP, source, text)
             yield Edit(RETURN_IN_LOOP, source, source.moving(leave, source.tree.end_lineno, 4))
     yield from _own_names(source)
+    yield from (Edit(HELPER_RETURNS_NOTHING, source, text) for text in with_return(source))
     yield from (Edit(IN_PLACE, source, text) for text in _without_keeping(source))
     yield from (Edit(REDUCED_FIRST, source, text) for text in _compared_first(source))
     yield from (Edit(PART_DROPPED, source, text) for text in unpacked_part_kept(source))

@@ -34,6 +34,13 @@ class Tap:
         names = (node for node in ast.walk(self.node) if isinstance(node, ast.Name))
         return any(name.id == variable and isinstance(name.ctx, ast.Load) for name in names)
 
+    def is_apart(self, other: "Tap") -> bool:
+        """Whether neither is the other again, or worked out directly from it."""
+        return self.words != other.words and not any(
+            a.reads(b.variable) or (b.node in ast.walk(a.node) and not (a.variable and b.variable))
+            for a, b in ((self, other), (other, self))
+        )
+
     @property
     def is_growing(self) -> bool:
         """Whether it is a variable that its statement adds to, or sets only in part."""

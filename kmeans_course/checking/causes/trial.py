@@ -4,7 +4,6 @@ import functools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from types import FrameType
 from typing import Any
 
 from kmeans_course.checking.calling import call_settings, namespace_of, run_case
@@ -126,14 +125,3 @@ class Trial:
 
     def passes(self, example: Example) -> bool:
         return self.run(example).complaint is None
-
-    def quote(self, frame: FrameType, line: int) -> str:
-        """Return a line of the student's code with its number, if its text is at hand."""
-        for source in self.sources:
-            if source.holds(frame, line):
-                return source.quote(line)
-        return ""
-
-    def cell_of(self, source: Source) -> str:
-        is_own = source.function is self.sources[0].function
-        return "your cell" if is_own else f"the cell of `{source.function.__name__}`"
