@@ -80,7 +80,8 @@ def _require_legible(case: Case, axes: Axes) -> None:
 def _meets(case: Case, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Which rows of `first` are drawn at the same place as which rows of `second`."""
     tolerance = 1e-4 * np.ptp(case.args["X"][:, :2])
-    return (np.abs(first[:, None, :2] - second[:, :2]) <= tolerance).all(axis=2)
+    across, up = (np.abs(first[:, axis, None] - second[:, axis]) <= tolerance for axis in (0, 1))
+    return across & up
 
 
 def joins_points(case: Case, axes: Axes) -> bool:
@@ -96,7 +97,9 @@ def _point_marks(case: Case, axes: Axes) -> np.ndarray:
     if not len(missing):
         height = np.arange(1, len(positions) + 1)
         return (on_point * (height + len(height) * (np.array(axes["kinds"]) != "text"))).argmax(1)
-    text = f"Nothing can be seen at {_show(missing[0])}, where a point is."
+    rows = np.flatnonzero(~on_point.any(axis=1))
+    text = f"Nothing can be seen at {_show(missing[0])}, where the point in row {rows[0]} is."
+    text += " Every other point is drawn." * (len(rows) == 1 < len(X))
     if _meets(case, missing, axes["unseen"]).any(axis=1).all():
         reasons = "Its marker is outside the axes' limits, or has no size or colour."
         raise Complaint("unseen", f"{text} {reasons}")
