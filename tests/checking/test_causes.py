@@ -19,6 +19,7 @@ from kmeans_course.checking.causes import (
     entries,
     locating,
     omissions,
+    places,
     search,
     suspects,
     taps,
@@ -763,6 +764,31 @@ ANSWERS = {
         "cost", "return np.random.normal(((X - centers[labels]) ** 2).sum())", "",
         ["different results for the same input", "np.random.normal"],
     ),
+    "an array that is not cut": (
+        "kmeans_costs",
+        "J, old, t = np.full(max_iter, -1.0), None, 0\nwhile t < max_iter:\n"
+        "    new = assign_clusters(X, centers)\n    J[t] = cost(X, new, centers)\n    t += 1\n"
+        "    if np.array_equal(new, old):\n        break\n"
+        "    old, centers = new, update_centers(X, new, centers)\nreturn J",
+        "", ["is not cut", "return J[:t]"],
+    ),
+    "the second of two like lines": (
+        "best_jaccard",
+        "both = pd.crosstab(labels, other).to_numpy()\nrows = both.sum(axis=1, keepdims=True)\n"
+        "columns = both.sum(axis=1, keepdims=True)\n"
+        "return (both / (rows + columns - both)).max(1)", "", ["columns = both.sum(axis=0"],
+    ),
+    "a helper with the name of another assignment's exercise": (
+        "elbow_curve",
+        "fits = [fit_kmeans(X, k) for k in ks]\n"
+        "return [distortion(X, labels, centers) for centers, labels in fits]",
+        "def distortion(X, labels, centers):\n    return ((X + centers[labels]) ** 2).sum(1).mean()",
+        ["the cell of `distortion`", "X - centers[labels]"],
+    ),
+    "a helper that draws through pyplot": (
+        "plot_clusters", "ax.scatter(*X.T[:2], c=labels)\nstars(centers)",
+        "def stars(centers):\n    plt.scatter(*centers.T[:2], marker='*')", ["other axes", "plt.scatter"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 
@@ -941,6 +967,21 @@ def test_a_generator_that_is_seeded_from_rng_is_not_blamed():
     )
     verdict = student.try_examples("make_clouds", define("make_clouds", body))
     assert verdict.state == student.WRONG and suspects.plain_suspect(verdict.trial) is None
+
+
+def test_a_list_that_loses_an_entry_is_not_blamed_on_the_end_of_the_loop():
+    body = (
+        "costs, old = [], None\nfor _ in range(max_iter):\n    new = assign_clusters(X, centers)\n"
+        "    costs.append(cost(X, new, centers))\n    if np.array_equal(new, old):\n        break\n"
+        "    old, centers = new, update_centers(X, new, centers)\nreturn costs + [0.0] * 7"
+    )
+    assert not places.ending_lines(
+        student.try_examples("kmeans_costs", define("kmeans_costs", body)).trial
+    )
+    early = body.replace("np.array_equal(new, old)", "len(costs) > 1").replace(" + [0.0] * 7", "")
+    assert 6 in places.ending_lines(
+        student.try_examples("kmeans_costs", define("kmeans_costs", early)).trial
+    )
 
 
 def test_a_changed_default_is_named():

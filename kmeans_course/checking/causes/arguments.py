@@ -14,6 +14,8 @@ from typing import Any
 import numpy as np
 
 from kmeans_course.checking.cases import Function
+from kmeans_course.checking.causes.branches import idle_loop
+from kmeans_course.checking.causes.entries import wrong_entries
 from kmeans_course.checking.causes.slicing import renamed
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -129,7 +131,9 @@ def unsteady(trial: Trial) -> Cause | None:
     if any(not one.error and not identical(first.outcome.value, one.value) for one in again):
         source = trial.sources[0]
         lines = {source.line_at(one.start()) for one in re.finditer(_CHANCY, source.code_only)}
-        return Cause(UNSTEADY, source.quote_all(lines) if lines else "")
+        quoted = Cause(UNSTEADY, source.quote_all(lines) if lines else "")
+        # These say why entries were never set.
+        return idle_loop(trial) or wrong_entries(trial) or quoted
     return None
 
 

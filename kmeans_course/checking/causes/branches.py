@@ -5,7 +5,7 @@ from types import FrameType
 from typing import Any
 
 from kmeans_course.checking.causes.edits import RAISING
-from kmeans_course.checking.causes.slicing import further, lines_into, origin
+from kmeans_course.checking.causes.slicing import further, lines_behind_line, lines_into, origin
 from kmeans_course.checking.causes.source import LOOPS
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 
@@ -71,7 +71,12 @@ def hidden_error(trial: Trial) -> Cause | None:
         return None
     line, error = caught[0]
     words = f"On the example below, this raises {type(error).__name__}: {str(error)[:200]}"
-    return Cause(HIDDEN, f"{trial.sources[0].quote(line)}\n{words}")
+    source = trial.sources[0]
+    handlers = (one for node in source.nodes for one in getattr(node, "handlers", []))
+    taken = {node.lineno for handler in handlers for node in handler.body}
+    words += f"\nAfter an error, your code goes on with:\n{source.numbered(taken)}" if taken else ""
+    behind = further(lines_behind_line(source, line) - taken - {line})
+    return Cause(HIDDEN, f"{source.quote(line)}\n{words}{behind}")
 
 
 def _errors(trial: Trial, number: int) -> list[tuple[int, BaseException]]:

@@ -275,7 +275,9 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | N
     if kind == LIST_AS_ARRAY and not any(isinstance(one, list | tuple) for one in values.values()):
         kind = BAD_CALL if isinstance(node, ast.Call) else OTHER_ERROR
     there = "\nOn the example below:" if facts else ""
-    earlier = origin(source, node) if node else ""
+    # Where a value does not fit its place, either of them can be wrong.
+    storing = (one for one in source.nodes if node in getattr(one, "targets", []))
+    earlier = origin(source, next(storing, node)) if node else ""
     return Cause(kind, source.quote(frame.f_lineno) + there + "".join(facts) + earlier)
 
 

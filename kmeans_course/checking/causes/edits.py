@@ -54,6 +54,14 @@ class Edit(NamedTuple):
         """The number of words and signs that it brings in."""
         return (_tokens(self.text) - _tokens(self.source.text)).total()
 
+    def elsewhere(self) -> Iterator["Edit"]:
+        """Yield the same exchange of one word for another, made on each other line."""
+        old, new = self.removed, list(_tokens(self.text) - _tokens(self.source.text))
+        for word in _TOKEN.finditer(self.source.code_only) if len(old) == len(new) == 1 else ():
+            if word[0] == old[0] and self.source.line_at(word.start()) not in self.lines:
+                text = self.source.text
+                yield self._replace(text=text[: word.start()] + new[0] + text[word.end() :])
+
     def _drops(self, name: str) -> bool:
         """Whether only one use of a name is left, of several. No edit adds to a comment."""
         lost = _tokens(self.source.text)[name] - _tokens(self.text)[name]

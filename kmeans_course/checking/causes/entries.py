@@ -11,7 +11,7 @@ import numpy as np
 
 from kmeans_course.checking.causes.forms import as_numbers
 from kmeans_course.checking.causes.results import wrong_parts
-from kmeans_course.checking.causes.slicing import further, lines_into, written_by
+from kmeans_course.checking.causes.slicing import further, lines_behind_line, written_by
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import is_pandas, tolerance_for
@@ -73,21 +73,27 @@ def _history(
             f"On the example below, {name} is {first} after line {states[0].line}, and no later "
             f"line sets it. It should end as {wanted}."
         )
-        return Cause(UNSET, f"{words}\n{_quote(source, {one.line for one in states})}")
+        lines = {one.line for one in states}
+        return Cause(UNSET, f"{words}\n{_quote(source, lines)}{_behind(source, lines)}")
     was_right = [n for n, (one, _) in enumerate(changes) if _same(one.value, right)[wrong].all()]
     spoiling = {after.line for _, after in changes[was_right[-1] :]} if was_right else set()
     # What `np.empty` holds is right only by chance.
     if len(spoiling) == 1 and "empty" not in source.lines[states[0].line - 1]:
         quoted, (line,) = _quote(source, spoiling), spoiling
         words = f"line {line} changes {name} from {wanted}, which is right, to {last}"
-        statement = next(node for node in source.nodes if node.lineno == line)
-        behind = further(lines_into(source, statement) - _with_heads(source, spoiling))
-        return Cause(SPOILED, f"{quoted}\nOn the example below, {words}.{behind}")
+        return Cause(
+            SPOILED, f"{quoted}\nOn the example below, {words}.{_behind(source, spoiling)}"
+        )
     return None
 
 
 def _quote(source: Source, lines: set[int]) -> str:
     return source.quote_all(_with_heads(source, lines))
+
+
+def _behind(source: Source, lines: set[int]) -> str:
+    quoted = _with_heads(source, lines)
+    return further({one for line in quoted for one in lines_behind_line(source, line)} - quoted)
 
 
 def _with_heads(source: Source, lines: set[int]) -> set[int]:

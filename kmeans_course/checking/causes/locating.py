@@ -177,7 +177,10 @@ def _at_fault(fault: Fault, depth: int = 99) -> set[int]:
         own = [tap.node.end_lineno for tap in right if tap.variable == fault.tap.node.id]
         last = max(lines_into(fault.tap.source, fault.tap.node, fault.tap.node.id, 1), default=0)
         until[fault.tap.node.id] = max((line for line in own if line < last), default=0)
-    return _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
+    lines = _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
+    # A variable need not be meant to equal the result, since `return` can still cut or convert it.
+    last = fault.tap.source.tree.body[-1]
+    return lines | {last.lineno} if isinstance(last, ast.Return) and not fault.step else lines
 
 
 def _comes_before(right: Tap, wrong: Tap) -> bool:

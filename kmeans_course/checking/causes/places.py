@@ -1,6 +1,7 @@
 """Where a result is wrong: which part, rows or step, and what the wrong places have in common."""
 
 import ast
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sized
@@ -173,6 +174,7 @@ def wrong_iteration(trial: Trial) -> Cause | None:
     return Cause(FIRST_STEP, f"On the example below, the first entry of {first.name} differs.")
 
 
+@functools.lru_cache(maxsize=1)
 def ending_lines(trial: Trial) -> set[int]:
     """Return the lines that end the loop, if its list of turns is right as far as both lists go."""
     source, pairs = trial.sources[0], wrong_parts(trial)
@@ -182,10 +184,28 @@ def ending_lines(trial: Trial) -> set[int]:
     names = (*_STEPS, pairs[0].name) if _has_steps(trial, pairs[0]) else _STEPS
     if not any(_ends_apart(*both) for name, *both in parts(trial.first) if name in names):
         return set()
+    # A list can also be too long or too short after the right number of turns.
+    numbers = (*trial.passed[:1], trial.failed[0])
+    spare = {one for number in numbers for one in _spare_entries(trial, number, names, loops[0])}
+    if len(spare) > 1 or max(map(abs, spare), default=0) > 2:
+        return set()
     by_default = {source.tree.lineno} if len(pairs[0].args) < len(source.parameters) else set()
     # A slice after the loop can cut the list too.
     cuts = (n for n in source.nodes if isinstance(n, ast.Slice) and n.lineno > loops[0].end_lineno)
     return lines_ending(source, loops[0], depth=2) | by_default | {node.lineno for node in cuts}
+
+
+def _spare_entries(trial: Trial, number: int, names: tuple[str, ...], loop: Any) -> list[int]:
+    """Return by how much the list of turns outnumbers the turns; nothing, for a very long run."""
+    turns = 0
+
+    def count(frame: FrameType, event: str, value: Any) -> None:
+        nonlocal turns
+        is_own = frame.f_code is trial.sources[0].function.__code__
+        turns += event == "line" and is_own and frame.f_lineno == loop.body[0].lineno
+
+    finding = trial.run(trial.visible.examples[number], count, trial.seconds / 5)
+    return [len(found) - turns for name, _, found in parts(finding) if name in names]
 
 
 def _ends_apart(right: Any, found: Any) -> bool:
@@ -205,7 +225,8 @@ def lines_behind(trial: Trial) -> str:
         quoted = source.quote_all(lines)
         return f"\n{quoted}\nThat decides when the loop ends.{further(behind - lines)}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
-    return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 else ""
+    is_record = _has_steps(trial, pairs[0])
+    return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 or is_record else ""
 
 
 def _lines_of_result(source: Source) -> set[int]:
@@ -268,6 +289,7 @@ def _lines_of_part(trial: Trial, name: str, place: int) -> str:
     for source in trial.sources[:1]:
         last: Any = source.tree.body[-1]
         values = getattr(getattr(last, "value", None), "elts", [])[place : place + 1]
+        values = [last.value] if name == "your result" and isinstance(last, ast.Return) else values
         # A column of the input can be changed by any line that handles the whole table.
         if name.startswith("the column ") and not _is_given(trial, name):
             values = list(_columns_named(source.nodes, name.removeprefix("the column ")))

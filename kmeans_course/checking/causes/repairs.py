@@ -20,6 +20,7 @@ from kmeans_course.checking.causes.slips import (
     EXTRA_STEP,
     GUESSES,
     LONG_SHOTS,
+    NO_ROOT,
     OFF_BY_ONE,
     RARER_SLIPS,
     SWEEPING,
@@ -44,6 +45,7 @@ FIRST_FEW = 4
 # When time has run out, a change is believed after it has passed this many examples.
 FEWEST_PASSES = 5
 ALL_PASS = "every example passes"
+MAKING_UP = {OFF_BY_ONE, NO_ROOT, *GUESSES}
 _SLIPS = [(kind, one) for kind, ones in (COMMON_SLIPS | RARER_SLIPS).items() for one in ones]
 
 
@@ -70,7 +72,8 @@ def small_slip(trial: Trial) -> Cause | None:
 
 def line_to_change(trial: Trial) -> str:
     """Quote the line that a small change would mend, and leave the change to the student."""
-    if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
+    edits = (edit for edit in _edits(trial, trial.sources) if not edit.is_move)
+    if not (found := _first_sound(trial, _narrowed(trial, edits))):
         return ""
     return _line_only(*found, "one small change")
 
@@ -94,21 +97,22 @@ def _is_in_doubt(trial: Trial, edit: Edit) -> bool:
 
 def _is_rival(first: Edit, edit: Edit) -> bool:
     """A change to the same lines is; so is any, if the first may only make up for a formula."""
-    return set(first.lines).issuperset(edit.lines) or first.sentence in (OFF_BY_ONE, *GUESSES)
+    return set(first.lines).issuperset(edit.lines) or first.sentence in MAKING_UP
 
 
 def _with_other_way(trial: Trial, edit: Edit, cause: Cause) -> Cause:
-    """Add a second change that does as well, since two wrong signs make a right one."""
-    if edit.sentence not in CANCELLING:
-        return cause
-    others = (one for one in _usual_edits([edit.source]) if one.sentence in CANCELLING)
+    """Add a second change that does as well: of another sign, or to the other of two like lines."""
+    others, cause_of_both = edit.elsewhere(), cause.sentence
+    if edit.sentence in CANCELLING:
+        others = (one for one in _usual_edits([edit.source]) if one.sentence in CANCELLING)
+        cause_of_both = EITHER
     if not (other := _slip_search(trial).first_that_mends(others)):
         return cause
     line, _, after = other.source.beside(other.text)
     words = (
         f"\nThis change, at line {line}, does as well. Take whichever fits your formula:\n{after}"
     )
-    return replace(cause, sentence=EITHER, evidence=cause.evidence + words)
+    return replace(cause, sentence=cause_of_both, evidence=cause.evidence + words)
 
 
 def _first_sound(trial: Trial, edits: Iterator[Edit]) -> tuple[Edit, str] | None:

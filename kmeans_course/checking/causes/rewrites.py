@@ -378,3 +378,13 @@ def filled_rows_only(source: Source) -> Iterator[str]:
                 if isinstance(n, ast.Name) and n.id == name and id(n) not in stored
             ]
             yield source.replacing(*((node, f"{name}[:{turn}]") for node in reads))
+
+
+def cut_to_the_turns(source: Source) -> Iterator[str]:
+    """Yield the text with an array that a loop fills entry by entry cut where it is returned."""
+    if not re.search(r"np\.(zeros|empty|full)\(.*max_iter", source.code_only):
+        return
+    for node in (name for name in source.names() if "return " in source.lines[name.lineno - 1]):
+        for turn in re.findall(rf"\b{node.id}\[(\w+)\] = ", source.code_only)[:1]:
+            for end in (turn, f"{turn} + 1"):
+                yield source.replacing((node, f"{node.id}[:{end}]"))

@@ -89,15 +89,16 @@ EXPERIMENTS: list[Experiment] = [
     listed.listed_code,
     # A `return` in a loop can give the very results of another mistake, so the code is read first.
     suspects.suspect_line,
+    suspects.other_axes,
     listed_results,
     # One cause for every failure.
     arguments.changed_argument,
     small_slip,
     suspects.plain_suspect,
     overwriting.repeated_key,
+    omissions.never_filled,
     arguments.unsteady,
     _located(assumptions.hidden_assumption),
-    omissions.never_filled,
     crashes.crash,
     omissions.missing_line,
     branches.idle_loop,

@@ -96,18 +96,30 @@ def lines_into(
     for part in ast.walk(own.code):
         if isinstance(part, ast.comprehension) and _bases(part.target) & names:
             names |= _reads(part.iter, known)
+    until = known.until
     for _ in range(depth - (not variable)):
         setting = [
             line
             for line in lines
-            if any(known.until.get(name, 0) < line.number <= end for name in line.writes & names)
+            if any(until.get(name, 0) < line.number <= end for name in line.writes & names)
         ]
         heads = {holder.lineno for line in setting for holder in line.inside}
         new = [line for line in lines if line in setting or line.number in heads]
         found |= {line.number for line in new}
-        if names == (names := names.union(*(_reads(line.code, known) for line in new))):
+        before = len(names), len(until)
+        for line in new:
+            names |= (read := _reads(line.code, known))
+            # A value that is right later on says nothing of what this line reads.
+            until = {name: at for name, at in until.items() if name not in read or at < line.number}
+        if before == (len(names), len(until)):
             break
     return found
+
+
+def lines_behind_line(source: Source, number: int) -> set[int]:
+    """Return the lines behind all that one line reads."""
+    code = next(line.code for line in reversed(_lines(source)) if line.number <= number)
+    return lines_into(source, code) if hasattr(code, "lineno") else set()
 
 
 @functools.lru_cache(maxsize=8)
@@ -222,16 +234,13 @@ def further(lines: set[int]) -> str:
 
 
 def origin(source: Source, node: Any) -> str:
-    """Quote the lines that set what a node reads, if they are few, and name those behind them."""
+    """Quote the lines that set what a node reads, if they are few."""
     # What has been drawn so far makes no difference to the next line.
-    known = Known(set(), {"ax": source.tree.end_lineno})
-    near, every = (
-        lines_into(source, node, depth=depth, known=known) - source.whole([node.lineno])
-        for depth in (2, 99)
-    )
-    if not 0 < len(near) <= MOST_ORIGINS:
-        return further(every)
-    return f"\nWhat it works on comes from:\n{source.numbered(near)}{further(every - near)}"
+    axes = {name for name in source.names() if name.id == "ax"}
+    known = Known(axes, {})
+    lines = lines_into(source, node, depth=2, known=known) - source.whole([node.lineno])
+    is_few = 0 < len(lines) <= MOST_ORIGINS
+    return f"\nWhat it works on comes from:\n{source.numbered(lines)}" if is_few else ""
 
 
 def is_starting_value(source: Source, node: Any) -> bool:

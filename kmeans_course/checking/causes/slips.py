@@ -40,6 +40,7 @@ def sweeping(text: str) -> str:
 
 
 OFF_BY_ONE = sentence("A count, a position or the end of a range is off by one.")
+NO_ROOT = sentence("A square root is missing, or a square is one too many.")
 WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that uses it.")
 WRONG_OPERATOR = sweeping(guess("A sign or an operator is not the right one."))
 UPSIDE_DOWN = guess("The two sides of a division, a power or a matrix product are swapped.")
@@ -126,6 +127,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("An `axis` is missing, so a call does not work in the direction that you need."): [
         with_keyword(_REDUCERS, "axis", "0", "1", "-1"),
         with_keyword("div|sub|mul", "axis", "0"),
+        with_keyword("squeeze", "axis", "-1"),
     ],
     guess(
         "Two arrays are combined along the wrong axis. NumPy matches shapes from the right, so one "
@@ -156,7 +158,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         applied_to("norm", "{} ** 2"),
         rewrites.squared_difference,
     ],
-    sentence("A square root is missing, or a square is one too many."): [
+    NO_ROOT: [
         rewriting((r"\s*\*\*\s*2\b", "")),
         applied_to("sum|var|mean|dot", "np.sqrt({})"),
     ],

@@ -173,9 +173,10 @@ class Source:
 
 
 def own_helpers(answer: Function) -> list[str]:
-    """Return the notebook's functions and classes that `answer` reaches, but for the exercises."""
-    namespace = namespace_of(answer)
-    exercises = {name for names in storage.exercise_names().values() for name in names}
+    """Return the notebook's functions and classes that `answer` reaches, but for its exercises."""
+    namespace, own = namespace_of(answer), getattr(answer, "__name__", "")
+    assignments = (names for names in storage.exercise_names().values() if own in names)
+    exercises = {own}.union(*assignments)
     return [
         name
         for name in names_used(answer)

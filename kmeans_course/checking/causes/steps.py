@@ -212,7 +212,7 @@ def _replacements(recording: Recording, of_results: bool) -> Iterator[Replacemen
             is_new &= not form.spread or len(recording.streams(tap)[0][1].pieces) > 1
             # What a loop fills in, or adds to, is not meant to be finished in each turn.
             is_new &= not (form.spread and tap.is_growing)
-            is_new &= not (_is_blank(tap) or _is_half_a_test(tap))
+            is_new &= not (_is_blank(tap) or _is_half_a_test(tap) or _is_counting(tap))
             is_wanted = is_new and (form.step in recording.results) == of_results
             if is_wanted and recording.can_hold(tap, form.step):
                 yield tap, form
@@ -231,6 +231,18 @@ def _is_half_a_test(tap: Tap) -> bool:
     joints = ast.boolop, ast.BitAnd, ast.BitOr
     joined = (n for n in tap.source.nodes if isinstance(getattr(n, "op", None), joints))
     return any(tap.node in ast.iter_child_nodes(node) for node in joined)
+
+
+@functools.lru_cache(maxsize=512)
+def _is_counting(tap: Tap) -> bool:
+    """Whether a tap is the counter of a loop such as `while i < n`, or that loop's test."""
+    for loop in tap.source.nodes:
+        match loop:
+            case ast.While(ast.Compare(ast.Name(name), _, [_]) as test, body):
+                is_counted = any(tap.source.of(line) == f"{name} += 1" for line in body)
+                if is_counted and (tap.node is test or tap.variable == name):
+                    return True
+    return False
 
 
 def _finishing(recording: Recording, tap: Tap, form: Form) -> Tap:

@@ -10,10 +10,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from kmeans_course.checking.cases import AX
 from kmeans_course.checking.causes.edits import Edit, among, rewriting, with_keyword
 from kmeans_course.checking.causes.moves import read_from_a_copy, with_return
 from kmeans_course.checking.causes.repairs import repair
-from kmeans_course.checking.causes.rewrites import filled_rows_only, result_kept, unpacked_part_kept
+from kmeans_course.checking.causes.rewrites import (
+    cut_to_the_turns,
+    filled_rows_only,
+    result_kept,
+    unpacked_part_kept,
+)
 from kmeans_course.checking.causes.slips import NOT_KEPT, READS_CHANGED
 from kmeans_course.checking.causes.source import LOOPS, Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -66,6 +72,7 @@ REBOUND = sentence(
 )
 NO_COLUMN = sentence("`table.name = ...` adds no column. Write `table['name'] = ...`.")
 HELPER_RETURNS_NOTHING = sentence("A helper function of yours has no `return`, so it gives None.")
+UNCUT = sentence("An array has room for `max_iter` entries, and is not cut to those that are used.")
 OTHER_DEFAULT = sentence("A default value in your `def` line is not the one that is asked for.")
 PART_DROPPED = sentence("A call returns several things, and your code drops one that it needs.")
 _compared_first = rewriting(
@@ -97,14 +104,20 @@ def suspect_line(trial: Trial) -> Cause | None:
     return repair(trial, itertools.chain(_usual_defaults(trial), edits))
 
 
+def other_axes(trial: Trial) -> Cause | None:
+    """Find a line that draws on pyplot's current axes, though `ax` was never made that."""
+    if trial.first.example.case.takes(AX) and not any("sca(" in s.code_only for s in trial.sources):
+        for source in trial.sources:
+            if drawn := re.search(r"\bplt\.([xy]label|scatter|plot)\(", source.code_only):
+                return Cause(OTHER_AXES, source.quote(source.line_at(drawn.start())))
+    return None
+
+
 def plain_suspect(trial: Trial) -> Cause | None:
     """Name what is a mistake in any answer, though changing it is not enough."""
     for source in trial.sources:
         if "ax" in source.parameters and (made := re.search(_NEW_AXES, source.code_only)):
             return Cause(OTHER_AXES, source.quote(source.line_at(made.start())))
-        elsewhere = re.search(r"\bplt\.([xy]label|scatter|plot)\(", source.code_only)
-        if "ax" in source.parameters and elsewhere and "sca(" not in source.code_only:
-            return Cause(OTHER_AXES, source.quote(source.line_at(elsewhere.start())))
         drawn = re.search(r"\bnp\.random\.|\brandom\.\w+\(", source.code_only)
         # Another generator is allowed if its seed comes from `rng`.
         if "rng" in source.parameters and drawn and not re.search(_SEEDED, source.code_only):
@@ -149,6 +162,7 @@ def _suspects(source: Source) -> Iterator[Edit]:
     yield from (Edit(USED_UP, source, text) for text in _listed(source) if _has_two_loops(source))
     if re.search(_DROPPED, source.code_only):
         yield from (Edit(NOT_KEPT, source, text) for text in result_kept(source))
+    yield from (Edit(UNCUT, source, text) for text in cut_to_the_turns(source))
     yield from (Edit(REBOUND, source, text) for text in _into_the_row(source))
     yield from (Edit(NO_COLUMN, source, text) for text in _as_a_column(source))
     yield from (Edit(COMPARES, source, text) for text in _storing(source))
