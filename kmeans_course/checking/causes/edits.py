@@ -32,8 +32,8 @@ class Edit(NamedTuple):
     @property
     def is_idle(self) -> bool:
         """Whether it only puts a test out of action, or leaves a parameter unread."""
-        old, new = (len(_WITH_ITSELF.findall(text)) for text in (self.source.text, self.text))
-        return new > old or any(map(self._drops, self.source.parameters))
+        is_moot = _moot_tests(self.text) > _moot_tests(self.source.text)
+        return is_moot or any(map(self._drops, self.source.parameters))
 
     @property
     def bypassed(self) -> ast.Name | None:
@@ -66,6 +66,16 @@ class Edit(NamedTuple):
         """Whether only one use of a name is left, of several. No edit adds to a comment."""
         lost = _tokens(self.source.text)[name] - _tokens(self.text)[name]
         return lost > 0 and _tokens(self.source.code_only)[name] - lost == 1
+
+
+def _moot_tests(text: str) -> int:
+    return sum(map(_moot_in_line, text.split("\n")))
+
+
+# An edit leaves most lines as they are.
+@functools.lru_cache(maxsize=256)
+def _moot_in_line(line: str) -> int:
+    return len(_WITH_ITSELF.findall(line))
 
 
 @functools.lru_cache(maxsize=8)

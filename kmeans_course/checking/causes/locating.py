@@ -178,9 +178,14 @@ def _at_fault(fault: Fault, depth: int = 99) -> set[int]:
         last = max(lines_into(fault.tap.source, fault.tap.node, fault.tap.node.id, 1), default=0)
         until[fault.tap.node.id] = max((line for line in own if line < last), default=0)
     lines = _lines(fault.tap, depth, known) or _lines(fault.tap, 1)
-    # A variable need not be meant to equal the result, since `return` can still cut or convert it.
-    last = fault.tap.source.tree.body[-1]
-    return lines | {last.lineno} if isinstance(last, ast.Return) and not fault.step else lines
+    return lines if fault.step else lines | _still_to_come(fault.tap)
+
+
+def _still_to_come(tap: Tap) -> set[int]:
+    """Return the later lines that work on a variable. It need not be the result before them."""
+    returns = (node.lineno for node in tap.source.nodes if isinstance(node, ast.Return))
+    using = {*lines_into(tap.source, tap.source.tree.body[-1], tap.variable, 1), *returns}
+    return {line for line in using if tap.variable and line > tap.node.end_lineno}
 
 
 def _comes_before(right: Tap, wrong: Tap) -> bool:

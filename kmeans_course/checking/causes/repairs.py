@@ -330,7 +330,9 @@ def _cause(trial: Trial, edit: Edit, result: str) -> Cause:
         f"With this change{joint}{result}:\n{after}" if after else f"Without it{joint}{result}."
     )
     evidence = f"You wrote, at line {line} of {edit.source.cell}:\n{before}\n{outcome}"
-    if edit.sentence == WRONG_VARIABLE and (unread := edit.bypassed):
+    unread = edit.bypassed if edit.sentence == WRONG_VARIABLE else None
+    # A loop's counter is set as it should be.
+    if unread and not edit.source.lines[unread.lineno - 1].lstrip().startswith("for "):
         evidence += f"\nThat leaves `{unread.id}` unused, so the mistake may also be in line "
         evidence += f"{unread.lineno}, which sets it."
     if trial.is_endless:
