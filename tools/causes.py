@@ -1,11 +1,12 @@
 """Show the cause that `check` names for wrong answers, so that a reader can judge it.
 
-    python -m tools.causes --mutants 300 [--seed 0] [exercise ...]
+    python -m tools.causes --mutants 300 [--seed 0] [--of FOLDER] [exercise ...]
     python -m tools.causes --answers FOLDER [exercise ...]
 
-The first draws wrong mutants of the right answers. The second reads FOLDER/<exercise>.txt, where
-each answer follows a line `### cause: <its true cause>`. The last lines count the answers by the
-experiment that explained them, and give the CPU time of `check`. Run `kmeans-course release` first.
+The first draws wrong mutants of the listed right answers, or of those in a folder. The second reads
+wrong answers from one. A folder holds <exercise>.txt, where each answer follows a line
+`### cause: <its true cause>`. The last lines count the answers by the experiment that explained
+them, and give the CPU time of `check`. Run `kmeans-course release` first.
 """
 
 import argparse
@@ -37,14 +38,20 @@ def written(folder: Path, names: list[str]) -> Iterator[Answer]:
                 yield Answer(name, source.strip(), truth)
 
 
-def drawn(names: list[str], seed: int) -> Iterator[Answer]:
+def drawn(names: list[str], seed: int, folder: Path | None = None) -> Iterator[Answer]:
     """Yield mutants without end, from each exercise in turn."""
     chance = random.Random(seed)
-    mutants = {name: list(mutate.mutants(catalogue.find(name))) for name in names}
+    mutants = {name: list(_mutants(name, folder)) for name in names}
     while True:
         for name in names:
             mutant = chance.choice(mutants[name])
             yield Answer(name, mutant.source, mutant.change())
+
+
+def _mutants(name: str, folder: Path | None) -> Iterator[mutate.Mutant]:
+    if folder is None:
+        return mutate.mutants(catalogue.find(name))
+    return (one for right in written(folder, [name]) for one in mutate.mutants_of(right.source))
 
 
 def main() -> None:
@@ -52,17 +59,25 @@ def main() -> None:
     parser.add_argument("exercises", nargs="*", default=catalogue.names())
     parser.add_argument("--answers", type=Path)
     parser.add_argument("--mutants", type=int, default=300)
+    parser.add_argument("--of", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     names = options.exercises
-    answers = written(options.answers, names) if options.answers else drawn(names, options.seed)
+    if options.answers:
+        answers = written(options.answers, names)
+    else:
+        answers = drawn(names, options.seed, options.of)
     for name in names:
         # Imports are paid for here.
         assert try_examples(name, catalogue.find(name).reference).state == RIGHT
     counts: Counter[str] = Counter()
     seconds: dict[bool, list[float]] = {False: [], True: []}
     for answer in answers:
-        function = mutate.define(catalogue.find(answer.exercise), answer.source)
+        try:
+            function = mutate.define(catalogue.find(answer.exercise), answer.source)
+        except Exception:
+            # The change has broken a line outside the function, so `check` is never reached.
+            continue
         start = time.process_time()
         verdict = try_examples(answer.exercise, function)
         if verdict.state != WRONG:

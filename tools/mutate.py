@@ -83,9 +83,13 @@ class OutOfTime(BaseException):
 def mutants(exercise: Exercise) -> Iterator[Mutant]:
     """Each different source that one change makes of a listed right answer."""
     for answer in exercise.right_answers:
-        original = exercise.as_student_code(answer)
-        sources = dict.fromkeys(_unparse(tree) for tree in _changed(ast.parse(original)))
-        yield from (Mutant(original, source) for source in sources if source != original)
+        yield from mutants_of(exercise.as_student_code(answer))
+
+
+def mutants_of(code: str) -> Iterator[Mutant]:
+    original = _unparse(ast.parse(code))
+    sources = dict.fromkeys(_unparse(tree) for tree in _changed(ast.parse(original)))
+    return (Mutant(original, source) for source in sources if source != original)
 
 
 def define(exercise: Exercise, source: str) -> Function:

@@ -20,7 +20,7 @@ from kmeans_course.checking.causes.slicing import renamed
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.diagnosis import Finding
-from kmeans_course.checking.values import identical, is_pandas
+from kmeans_course.checking.values import alike, identical, is_pandas, numbers_in
 
 CHANGED = sentence(
     "Your function writes into one of its arguments, so the caller's data is changed. Work on a "
@@ -128,7 +128,8 @@ def unsteady(trial: Trial) -> Cause | None:
     if trial.is_slow or not first.example.has_expected_value or first.outcome.error:
         return None
     again = (trial.run(first.example).outcome for _ in range(2))
-    if any(not one.error and not identical(first.outcome.value, one.value) for one in again):
+    results = (numbers_in(one.value) for one in again if not one.error)
+    if any(not alike(numbers_in(first.outcome.value), one) for one in results):
         source = trial.sources[0]
         lines = {source.line_at(one.start()) for one in re.finditer(_CHANCY, source.code_only)}
         quoted = Cause(UNSTEADY, source.quote_all(lines) if lines else "")

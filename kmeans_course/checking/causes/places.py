@@ -16,6 +16,7 @@ from kmeans_course.checking.causes.slicing import (
     further,
     lines_ending,
     lines_into,
+    lines_of_result,
     origin,
 )
 from kmeans_course.checking.causes.source import LOOPS, Source
@@ -221,17 +222,12 @@ def lines_behind(trial: Trial) -> str:
         source = trial.sources[0]
         loop = next(node for node in source.tree.body if isinstance(node, LOOPS))
         # The list is as short or long as the loop only if each turn adds one entry to it.
-        behind = lines_ending(source, loop, depth=99, most=999) | _lines_of_result(source)
+        behind = lines_ending(source, loop, depth=99, most=999) | lines_of_result(source)
         quoted = source.quote_all(lines)
         return f"\n{quoted}\nThat decides when the loop ends.{further(behind - lines)}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     is_record = _has_steps(trial, pairs[0])
     return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 or is_record else ""
-
-
-def _lines_of_result(source: Source) -> set[int]:
-    values = (node.value for node in source.nodes if isinstance(node, ast.Return) and node.value)
-    return {line for value in values for line in lines_into(source, value)}
 
 
 def wrong_rows(trial: Trial) -> Cause | None:

@@ -56,11 +56,11 @@ def written_by(statement: Any) -> set[str]:
                 names |= _bases(owner)
             case ast.Expr(ast.Call(ast.Attribute(owner, method), args)):
                 # A line that drops what NumPy returns was meant to change the first argument.
-                is_on_first = method in _IN_PLACE or getattr(owner, "id", "") == "np"
+                is_on_first = method in _IN_PLACE or getattr(owner, "id", "") in ("np", "heapq")
                 names |= _bases(args[0] if args and is_on_first else owner)
-            case ast.Expr(ast.Call(ast.Name(name), [first, *_])) if not hasattr(builtins, name):
+            case ast.Expr(ast.Call(ast.Name(name), args)) if not hasattr(builtins, name):
                 # A function that returns nothing of use is called to change something.
-                names |= _bases(first)
+                names.update(*map(_bases, args))
     return names
 
 
@@ -116,6 +116,12 @@ def lines_into(
     return found
 
 
+def lines_of_result(source: Source) -> set[int]:
+    """Return the lines behind anything that the function returns."""
+    values = (node.value for node in source.nodes if isinstance(node, ast.Return) and node.value)
+    return {line for value in values for line in lines_into(source, value)}
+
+
 def lines_behind_line(source: Source, number: int) -> set[int]:
     """Return the lines behind all that one line reads."""
     code = next(line.code for line in reversed(_lines(source)) if line.number <= number)
@@ -140,9 +146,7 @@ def _lines(source: Source) -> list[_Line]:
             elif isinstance(node, ast.FunctionDef):
                 yield _Line(node.lineno, ast.Pass(), {node.name}, inside)
                 yield from walk(node.body, (node,))
-            elif isinstance(node, ast.Return) and isinstance(
-                next(iter(inside), None), ast.FunctionDef
-            ):
+            elif _hands_back(node) and inside and isinstance(inside[0], ast.FunctionDef):
                 yield _Line(node.lineno, node, {inside[0].name}, inside)
             elif isinstance(node, ast.Return) and inside and not loops:
                 yield _Line(node.lineno, node, {_RESULT}, inside)
@@ -169,6 +173,11 @@ def _lines(source: Source) -> list[_Line]:
         for name in inner.keys() & _reads(line.code, NOTHING_KNOWN):
             line.writes.update(arg.arg for arg in inner[name].args)
     return lines
+
+
+def _hands_back(statement: Any) -> bool:
+    value = getattr(statement, "value", None)
+    return isinstance(statement, ast.Return) or isinstance(value, ast.Yield | ast.YieldFrom)
 
 
 def _inner_functions(line: _Line) -> dict[str, ast.arguments]:
