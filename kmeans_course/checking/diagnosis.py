@@ -164,7 +164,7 @@ def matching(findings: Sequence[Finding], mistakes: Sequence[KnownMistake]) -> l
 
 def _shared_symptoms(mistake: KnownMistake, symptoms: list[Symptom | None]) -> list[int]:
     """Return the examples that both fail alike; none, if any other speaks against the mistake."""
-    shared, crashes_apart, is_telling, unexplained = [], False, False, 0
+    shared, crashes_apart, is_telling, unexplained = [], 0, False, 0
     for index, (known, seen) in enumerate(zip(mistake.symptoms, symptoms, strict=True)):
         if known is None or seen is None:
             if known is not seen:
@@ -176,7 +176,9 @@ def _shared_symptoms(mistake: KnownMistake, symptoms: list[Symptom | None]) -> l
         elif "error" not in (known.kind, seen.kind):
             return []
         else:
-            crashes_apart |= known.kind != "error"
+            crashes_apart += known.kind != "error"
             unexplained += seen.kind != "error"
-    is_enough = unexplained <= 2 * len(shared) and (is_telling or not crashes_apart)
+    # An answer that crashes on most examples may agree only where nearly any code does.
+    is_enough = max(unexplained, crashes_apart) <= 2 * len(shared)
+    is_enough &= is_telling or not crashes_apart
     return shared if is_enough else []
