@@ -75,9 +75,7 @@ def takes_the_mean(X: Array, centers: Array) -> Array:
     return ((X[:, None] - centers) ** 2).sum(axis=2).min(axis=1).mean()
 
 
-@exercise.mistake(
-    "You found the nearest centres, but added up plain distances. The cost adds up squared ones."
-)
+@exercise.mistake("You added up plain distances. The cost adds up squared ones.")
 def does_not_square(X: Array, centers: Array) -> Array:
     return np.linalg.norm(X[:, None] - centers, axis=2).min(axis=1).sum()
 

@@ -138,7 +138,7 @@ ANSWERS = {
     ),
     "two slips": (
         "distortion", "return np.abs(X - centers[labels]).sum(axis=1).sum()", "",
-        ["and one more", "np.square"],
+        ["and a second one", "np.square", ".mean()"],
     ),
     "sorted labels assumed": (
         "cluster_means",
@@ -264,13 +264,13 @@ ANSWERS = {
         "total = 0\nfor j, center in enumerate(centers):\n"
         "    squared = ((X[labels == j] - center) ** 2.0).sum(axis=1)\n"
         "    total += squared.mean() * len(squared)\nreturn total / len(X)",
-        "", ["in which a cluster has no points", "line 4", "may be a better way"],
+        "", ["in which a cluster has no points", "line 4"],
     ),
     "a row looked for in an array": (
         "codebook_initialization",
         "rows = np.random.permutation(data.to_numpy())\nbook = rows[:1]\nfor row in rows[1:]:\n"
         "    if len(book) < Q and row not in book:\n        book = np.vstack([book, row])\nreturn book",
-        "", ["as soon as one entry matches", "line 5"],
+        "", ["cannot look for a whole row", "line 5"],
     ),
     "a wrong operator": (
         "online_update",
@@ -638,7 +638,7 @@ ANSWERS = {
         "sizes = map(np.bincount, (labels_a, labels_b, codes, 0 * codes))\n"
         "A, B, T, P = (m @ (m - 1) / 2 for m in sizes)\n"
         "return (T - A * B / P) / room if (room := (A + B) / 2 - A * B / P) else 1",
-        "", ["line 2", "With another number for `10` there"],
+        "", ["line 2", "With one small change there"],
     ),
     "other columns are drawn": (
         "plot_petals", "ax.scatter(*data.to_numpy()[:, 1::-1].T)", "",
@@ -788,6 +788,64 @@ ANSWERS = {
     "a helper that draws through pyplot": (
         "plot_clusters", "ax.scatter(*X.T[:2], c=labels)\nstars(centers)",
         "def stars(centers):\n    plt.scatter(*centers.T[:2], marker='*')", ["other axes", "plt.scatter"],
+    ),
+    "a list that hides a function": (
+        "nearest_cost", "min = []\nreturn sum(min(((x - centers) ** 2).sum(1)) for x in X)", "",
+        ["`min` hides the function", "line 2"],
+    ),
+    "one name for two sums": (
+        "distortion",
+        "n = len(X)\ntotal = 0\nfor x, j in zip(X, labels):\n    n = np.linalg.norm(x - centers[j])\n"
+        "    total += n * n\nreturn total / n", "", ["One name is used for two things", "n2 * n2"],
+    ),
+    "one array under two names": (
+        "size_chart",
+        "order = np.argsort(centers[:, 0])\nshares = misfits = np.zeros(len(order))\n"
+        "for place, j in enumerate(order):\n    shares[place] = np.mean(labels == j)\n"
+        "    misfits[place] = ((X[labels == j] - centers[j]) ** 2).sum(1).mean()\n"
+        "return centers[order], shares, misfits", "", ["Two names", "misfits = np.zeros"],
+    ),
+    "a listed result from code that seems to avoid it": (
+        "online_kmeans",
+        "counts, i = np.zeros(len(centers)), 0\nfor _ in range(n_passes):\n    while i < len(X):\n"
+        "        centers, counts = online_update(X[i], centers, counts)\n        i += 1\n"
+        "return centers, counts", "", ["the result of one pass", "needed anew", "i = 0"],
+    ),
+    "a misspelt name that takes the new value": (
+        "assign_clusters",
+        "labels = []\nfor row in squared_distances(X, centers):\n    least, best = np.inf, 0\n"
+        "    for j, value in enumerate(row):\n        if value < least:\n"
+        "            leest, best = value, j\n    labels.append(best)\nreturn labels", "",
+        ["spelt in two ways", "least, best = value, j"],
+    ),
+    "a comma after the result": (
+        "cost", "J = ((X - centers[labels]) ** 2).sum(),\nreturn J", "", ["A comma at the end"],
+    ),
+    "a caret for a power of two": (
+        "compressed_bits",
+        "bits = 0\nwhile (2 ^ bits) < k:\n    bits += 1\nreturn bits * n_pixels + 24 * k", "",
+        ["`^` is no power"],
+    ),
+    "an array as a test for entries": (
+        "update_centers",
+        "new = []\nfor j, old in enumerate(centers):\n    own = X[labels == j]\n"
+        "    new.append(own.mean(0) if own else old)\nreturn new", "", ["if len(own) else"],
+    ),
+    "deleting while counting up": (
+        "drop_empty_clusters",
+        "kept = list(centers)\nfor j in range(len(centers)):\n    if j not in labels:\n"
+        "        del kept[j]\nreturn kept, np.unique(labels, return_inverse=True)[1]", "",
+        ["backwards", "reversed(range"],
+    ),
+    "the pair in place of its second part": (
+        "best_size_count", "return min((d + price * k, k) for k, d in zip(ks, distortions))", "",
+        ["holds the result", "distortions))[1]"],
+    ),
+    "two slips that are both shown": (
+        "soft_update",
+        "out = np.zeros_like(centers)\nfor j, r in enumerate(R.T[:, :, None]):\n"
+        "    out[j] = np.sum(r * X) / r.sum() if r.any() else centers[j]\nreturn out", "",
+        ["axis=0", "dtype=float"],
     ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip

@@ -1,6 +1,7 @@
 """An error or an endless loop: which expression it comes from, and what its operands held."""
 
 import ast
+import builtins
 import inspect
 import itertools
 import re
@@ -30,6 +31,7 @@ BAD_CALL = sentence("Your code gives another function arguments that it cannot w
 BAD_DEF = sentence("Your `def` line does not take the exercise's arguments. Restore that line.")
 OWN_RAISE = sentence("Your code raises an error of its own, for an input that is allowed.")
 OTHER_TYPE = sentence("Your function refuses a bad input, but with the wrong type of error.")
+HIDES = sentence("A variable has the name of a function that your code calls.")
 OTHER_ERROR = sentence("One line of your code raises an error.")
 ENDLESS = sentence("Your function does not finish: it has a loop that never ends.")
 TOO_SLOW = sentence("Your function takes far too long, or never finishes.")
@@ -81,7 +83,8 @@ ERRORS = {
     ),
     "out.of.bounds|out of range": sentence("An index goes past the end of an array or a list."),
     "as an integer": NO_INTEGER,
-    "list indices.* tuple|'list'|concatenate list|multiply sequence|scalar index": LIST_AS_ARRAY,
+    "list indices.* tuple|'list'(?! object is not call)": LIST_AS_ARRAY,
+    "concatenate list|multiply sequence|scalar index": LIST_AS_ARRAY,
     "used as indices|valid indices|indices must be|to dtype..int64": NO_INTEGER,
     "Cannot cast ufunc|UFuncOutputCasting|Invalid value .* for dtype": sentence(
         "Your code writes floats into an array of integers. Make that array one of floats."
@@ -91,8 +94,8 @@ ERRORS = {
         "and `.loc` for an index label; `.iloc` and `.to_numpy()` go by position."
     ),
     "truth value": sentence(
-        "A whole array is used where one True or False is needed. Comparing arrays gives one "
-        "answer for each element: use `.all()`, `.any()` or `np.array_equal`."
+        "A whole array is used where one True or False is needed. Do you mean one of its entries? "
+        "To test them all, use `.all()`, `.any()` or `np.array_equal`."
     ),
     "unpack": sentence("The number of names before `=` or `in` is not the number of values."),
     "ZeroDivision|sum to zero": sentence("Your code divides by zero."),
@@ -133,6 +136,21 @@ def unfinished(trial: Trial) -> Cause | None:
     )
     if complaint and complaint.kind == "none" and outcome.value is None and not any(returns):
         return Cause(ONLY_PRINTS if outcome.printed else NO_RETURN)
+    return None
+
+
+def hidden_function(trial: Trial) -> Cause | None:
+    """Find a call that fails because a variable has taken the function's name."""
+    outcome = trial.first.outcome
+    if not re.search("not callable|UnboundLocal", f"{outcome.error} {outcome.message}"):
+        return None
+    known = vars(builtins) | trial.namespace
+    for source in trial.sources:
+        called = {source.of(node.func) for node in source.nodes if isinstance(node, ast.Call)}
+        for name in source.names(ast.Store):
+            if name.id in called and callable(known.get(name.id)) and f"{name.id}(" in outcome.line:
+                words = f"Your variable `{name.id}` hides the function of that name. Rename it."
+                return Cause(HIDES, f"{source.quote(name.lineno)}\n{words}")
     return None
 
 
@@ -253,9 +271,6 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | N
         kind = OWN_RAISE
     elif isinstance(node, ast.Name) and node.id not in scope:
         return Cause(kind, f"{source.quote(frame.f_lineno)}\nThere, `{node.id}` has no value.")
-    elif isinstance(node, ast.Name) and callable(scope[node.id]) and node.id in source.variables:
-        words = f"Your variable `{node.id}` hides the function of that name. Rename the variable."
-        return Cause(kind, f"{source.quote(frame.f_lineno)}\n{words}")
     elif kind == ERRORS[_NO_LABEL] and type(scope.get(owner)) is dict:
         kind = NO_KEY
     elif node and kind in _COMPARING and re.match(_RANKING, source.of(node)):
@@ -272,6 +287,10 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | N
         with suppress(Exception):
             values[words] = eval(f"({source.of(part)})", scope)
     facts = [f"\n  - {words} is {said}" for words in values if (said := _describe(values[words]))]
+    if kind == LIST_AS_ARRAY and isinstance(node, ast.Attribute | ast.Call):
+        method = getattr(getattr(node, "func", node), "attr", "shape")
+        is_lacking = not (hasattr(np.ndarray, method) or hasattr(np, method))
+        kind = ERRORS["AttributeError"] if is_lacking else kind
     if kind == LIST_AS_ARRAY and not any(isinstance(one, list | tuple) for one in values.values()):
         kind = BAD_CALL if isinstance(node, ast.Call) else OTHER_ERROR
     there = "\nOn the example below:" if facts else ""

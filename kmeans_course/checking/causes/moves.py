@@ -112,7 +112,13 @@ def read_from_a_copy(source: Source) -> Iterator[str]:
             if isinstance(node, ast.Call | ast.Compare)
         ]
         read = {node for call in calls for node in ast.walk(call) if isinstance(node, ast.Name)}
-        for name in sorted(changed & {node.id for node in read}):
+        afresh = {
+            name.id
+            for part in ast.walk(loop)
+            for name, value in assigned(part)
+            if name.id not in source.of(value)
+        }
+        for name in sorted(changed.difference(afresh) & {node.id for node in read}):
             lines = source.replacing(*((n, "before") for n in read if n.id == name)).split("\n")
             lines.insert(loop.lineno - 1, f"{' ' * loop.col_offset}before = np.array({name})")
             yield "\n".join(lines)
@@ -128,3 +134,11 @@ def with_return(source: Source) -> Iterator[str]:
             for name in sorted(written_by(last)):
                 words = f"{source.of(last)}\n{' ' * last.col_offset}return {name}"
                 yield source.replacing((last, words))
+
+
+def with_break(source: Source) -> Iterator[str]:
+    """Yield the text with a `break` at the end of the `if` that ends a loop's turn."""
+    for loop in (node for node in source.nodes if isinstance(node, ast.For)):
+        if isinstance(test := loop.body[-1], ast.If) and not test.orelse:
+            last = test.body[-1]
+            yield source.replacing((last, f"{source.of(last)}\n{' ' * last.col_offset}break"))

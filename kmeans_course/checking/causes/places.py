@@ -227,7 +227,10 @@ def lines_behind(trial: Trial) -> str:
         return f"\n{quoted}\nThat decides when the loop ends.{further(behind - lines)}"
     names, name = [name for name, *_ in parts(trial.first)], pairs[0].name
     is_record = _has_steps(trial, pairs[0])
-    return _lines_of_part(trial, name, names.index(name)) if len(names) > 1 or is_record else ""
+    is_misshapen = pairs[0].right.shape != pairs[0].found.shape
+    if len(names) > 1 or is_record or is_misshapen:
+        return _lines_of_part(trial, name, names.index(name))
+    return ""
 
 
 def wrong_rows(trial: Trial) -> Cause | None:

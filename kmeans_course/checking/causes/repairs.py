@@ -24,7 +24,7 @@ from kmeans_course.checking.causes.slips import (
     OFF_BY_ONE,
     RARER_SLIPS,
     SWEEPING,
-    WRONG_NUMBER,
+    UNSEEN,
 )
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -61,13 +61,16 @@ def small_slip(trial: Trial) -> Cause | None:
     edit, result = found
     if _is_in_doubt(trial, edit):
         cause = _cause(trial, edit._replace(sentence=SOME_INPUTS), result)
-        if edit.sentence == WRONG_NUMBER:
-            # A number that suits a few examples is seldom the right one.
-            old = [word for word in edit.removed if word.isdigit()]
-            change = f"another number for `{old[0]}`" if old else "another number"
-            return replace(cause, evidence=_line_only(edit, result, change))
+        if edit.sentence != WRONG_VARIABLE:
+            # A change that suits a few examples is seldom the right one, but its place is.
+            return replace(cause, evidence=_line_only(edit, result))
         return replace(cause, evidence=f"{cause.evidence}\nThere may be a better way to mend it.")
     return _with_other_way(trial, edit, _cause(trial, edit, result))
+
+
+def unseen_slip(trial: Trial) -> Cause | None:
+    """Try the few changes after which the code says what it seemed to say before."""
+    return repair(trial, (edit for pair in UNSEEN for edit in _made(*pair, trial.sources)))
 
 
 def line_to_change(trial: Trial) -> str:
@@ -75,13 +78,13 @@ def line_to_change(trial: Trial) -> str:
     edits = (edit for edit in _edits(trial, trial.sources) if not edit.is_move)
     if not (found := _first_sound(trial, _narrowed(trial, edits))):
         return ""
-    return _line_only(*found, "one small change")
+    return _line_only(*found)
 
 
-def _line_only(edit: Edit, result: str, change: str) -> str:
+def _line_only(edit: Edit, result: str) -> str:
     line, before, _ = edit.source.beside(edit.text)
     where = f"Look at line {line} of {edit.source.cell}:\n{before}"
-    return f"{where}\nWith {change} there, {result}."
+    return f"{where}\nWith one small change there, {result}."
 
 
 def _is_trusted(edit: Edit) -> bool:
@@ -155,12 +158,16 @@ def two_slips(trial: Trial) -> Cause | None:
     search = _slip_search(trial)
     # Two changes soon fit one or two examples by chance.
     leads = search.leads if len(trial.failed) > 2 else []
-    for lead, _ in sorted(leads, key=lambda lead: -len(lead[1])):
+    for lead, mended in sorted(leads, key=lambda lead: -len(lead[1])):
         with lead.source.running(lead.text):
             edits = _edits(trial, [replace(lead.source, text=lead.text)])
             if (second := search.first_that_mends(edits)) and search.result == ALL_PASS:
-                line, _, _ = second.source.beside(second.text)
-                return _cause(trial, lead, f"and one more at line {line}, {search.result}")
+                # A change that mends nothing by itself may be only one half of a move.
+                first = lead if mended else lead._replace(sentence=HALFWAY)
+                cause = _cause(trial, first, "and a second one, every example passes")
+                _, before, after = second.source.beside(second.text)
+                words = f"is from:\n{before}\nto:\n{after}" if after else f"takes out:\n{before}"
+                return replace(cause, evidence=f"{cause.evidence}\nThe second {words}")
     return None
 
 

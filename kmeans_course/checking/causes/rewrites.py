@@ -388,3 +388,55 @@ def cut_to_the_turns(source: Source) -> Iterator[str]:
         for turn in re.findall(rf"\b{node.id}\[(\w+)\] = ", source.code_only)[:1]:
             for end in (turn, f"{turn} + 1"):
                 yield source.replacing((node, f"{node.id}[:{end}]"))
+
+
+@each_node
+def without_last_comma(source: Source, node: Any) -> Iterator[str]:
+    if isinstance(node, ast.Tuple) and len(node.elts) == 1 and source.of(node).endswith(","):
+        yield source.of(node.elts[0])
+
+
+def whole_division(source: Source) -> Iterator[str]:
+    """Yield the text with `//` for a `/` whose result goes into `range` or an index."""
+    for match in re.finditer(
+        r"(?m)^ *(?:(\w+) = .*|.*(?:range\(|\[).*)(?<!/)/(?!/)", source.code_only
+    ):
+        if not match[1] or re.search(rf"(range\(|\[)[^)\]]*\b{match[1]}\b", source.code_only):
+            yield f"{source.text[: match.end()]}/{source.text[match.end() :]}"
+
+
+def _made_by(source: Source, pattern: str) -> set[str]:
+    """Return the variables that are set to an expression which starts like this."""
+    pairs = (pair for node in source.nodes for pair in assigned(node))
+    return {name.id for name, value in pairs if re.match(pattern, source.of(value))}
+
+
+def list_as_array(source: Source) -> Iterator[str]:
+    lists = _made_by(source, r"\[|list\(")
+    for node in (node for node in source.nodes if isinstance(node, ast.BinOp)):
+        for side in (side for side in (node.left, node.right) if source.of(side) in lists):
+            yield source.replacing((side, f"np.array({source.of(side)})"))
+
+
+def listed_first(source: Source) -> Iterator[str]:
+    sets = _made_by(source, r"set\(|\{")
+    for node in (node for node in source.nodes if calls(node, "array|asarray") and node.args):
+        given = source.of(node.args[0])
+        if given in sets or re.fullmatch(r"set\(.*\)|\w+\.values\(\)", given):
+            yield source.replacing((node.args[0], f"list({given})"))
+
+
+def unwrapped(source: Source) -> Iterator[str]:
+    """Yield the text with one entry of what it returns, where that is a pair or a short slice."""
+    last = source.tree.body[-1]
+    if isinstance(last, ast.Return) and isinstance(last.value, ast.Name | ast.Subscript | ast.Call):
+        text = source.of(last.value)
+        others = [text.replace("[:1]", "[0]")] if text.endswith("[:1]") else []
+        others += [f"{text}[{place}]" for place in (1, 0)]
+        yield from (source.replacing((last.value, other)) for other in others)
+
+
+def backwards(source: Source) -> Iterator[str]:
+    for loop in (node for node in source.nodes if isinstance(node, ast.For)):
+        if re.search(r"\bdel \w+\[|\.pop\(\w|np\.delete\(", source.of(loop)):
+            yield source.replacing((loop.iter, f"reversed({source.of(loop.iter)})"))

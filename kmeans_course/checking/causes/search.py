@@ -74,16 +74,20 @@ def small_slip(trial: Trial) -> Cause | None:
 
 
 def listed_results(trial: Trial) -> Cause | None:
-    """Where a listed sentence can only ask about the code, let a change say which line it is."""
-    cause = listed.listed_results(trial)
-    if cause and "?" in cause.sentence and not trial.is_slow:
-        with suppress(*TOLERATED):
+    """Let a change say what results cannot: why code that looks right is not, or which line."""
+    if not (cause := listed.listed_results(trial)):
+        return None
+    with suppress(*TOLERATED):
+        if unseen := repairs.unseen_slip(trial):
+            return replace(cause, evidence=f"{unseen.sentence}\n{unseen.evidence}")
+        if "?" in cause.sentence and not trial.is_slow:
             return replace(cause, evidence=repairs.line_to_change(trial))
     return cause
 
 
 EXPERIMENTS: list[Experiment] = [
     crashes.unfinished,
+    crashes.hidden_function,
     arguments.kept_state,
     arguments.kept_global,
     listed.listed_code,
@@ -113,11 +117,11 @@ EXPERIMENTS: list[Experiment] = [
     listed.first_of_two,
     listed.milder_form,
     _located(assumptions.first_assumption),
+    repairs.two_slips,
     locating.wrong_test,
     entries.wrong_entries,
     locating.wrong_step,
     places.first_nan,
-    repairs.two_slips,
     repairs.first_slip,
     repairs.slip_and_listed,
     branches.failing_branch,

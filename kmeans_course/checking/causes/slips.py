@@ -1,6 +1,6 @@
 """The kinds of slip in code, each with the changes that would mend it."""
 
-from kmeans_course.checking.causes import moves, rewrites
+from kmeans_course.checking.causes import moves, names, rewrites
 from kmeans_course.checking.causes.edits import (
     Editor,
     among,
@@ -45,7 +45,12 @@ WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that u
 WRONG_OPERATOR = sweeping(guess("A sign or an operator is not the right one."))
 UPSIDE_DOWN = guess("The two sides of a division, a power or a matrix product are swapped.")
 WRONG_BRACKETS = sweeping(guess("The operations are done in the wrong order: check the brackets."))
-WRONG_NUMBER = sweeping(guess("A number in your code is not the right one."))
+SHARED = sentence(
+    "Two names stand for the same array or list, so a change to one changes the other."
+)
+NOT_RESET = guess("A line runs once, before the loop, but is needed anew in each turn.")
+# With these slips, the code looks as if it did the right thing.
+UNSEEN: list[tuple[str, Editor]] = [(SHARED, names.unshared), (NOT_RESET, moves.reset_in_loop)]
 # Each of these changes can make up for a slip of another of these kinds.
 CANCELLING = WRONG_SIGN, WRONG_OPERATOR, UPSIDE_DOWN, WRONG_BRACKETS
 # The likelier and the more telling come first: the first change that mends an answer is reported.
@@ -57,6 +62,34 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("Your code rounds something or cuts off its decimals, and should not."): [
         without("round|around|rint|floor"),
         rewriting((r"//", "/")),
+    ],
+    sentence("`^` is no power in Python. Write `**`."): [rewriting((r"\^", "**"))],
+    sentence("`/` always gives a float. A count or a position needs `//`."): [
+        rewrites.whole_division
+    ],
+    sentence("A list does not do arithmetic entry by entry. Convert it first, with `np.array`."): [
+        rewrites.list_as_array
+    ],
+    sentence("`np.array` does not look inside a set or a dictionary's values. Give it a list."): [
+        rewrites.listed_first
+    ],
+    sentence("To test whether an array or a list has any entries, use `len`."): [
+        rewriting((r"(?<=if )(not )?([a-z]\w*)(?=:| else)", r"\1len(\2)"))
+    ],
+    sentence("`and` does not make a pair. To return two things, put a comma between them."): [
+        rewriting((r"(?m)(?<=return )(\w+) and (?=\w+$)", r"\1, "))
+    ],
+    sentence("In `a and b > 0`, only `b` is compared. Each side needs its own comparison."): [
+        rewriting((r"(?<=if )([\w.]+)( (?:and|or) [\w.]+( [<>=]=? [\w.]+))", r"\1\3\2"))
+    ],
+    sentence("In quotes, `True` and `False` are only text."): [
+        rewriting((r"[\"'](True|False)[\"']", r"\1"))
+    ],
+    sentence("`+=` adds a list's entries one by one. To add it as one row, use `append`."): [
+        rewriting((r"(?m)(?<=\w) \+= (\w+)$", r".append(\1)"))
+    ],
+    sentence("Deleting an entry moves the later ones up. Go through the positions backwards."): [
+        rewrites.backwards
     ],
     sentence("A short float type keeps too few digits. Use ordinary floats."): [
         rewriting((r"\bfloat(16|32)\b", "float64"))
@@ -80,7 +113,8 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewriting((rf"({_COMPARISON}) ([&|]) ({_COMPARISON})", r"(\1) \2 (\3)"))
     ],
     NOT_CALLED: [
-        rewriting((rf"\.(size|copy|count|nunique|tolist|to_numpy|{_REDUCERS})(?![\w(])", r".\1()"))
+        rewriting((r"(?m)(?<=return )\w+\.values$", r"list(\g<0>())")),
+        rewriting((rf"\.(size|copy|count|nunique|tolist|to_numpy|{_REDUCERS})(?![\w(])", r".\1()")),
     ],
     sentence("The triangle of pairs takes in the diagonal, so each point is paired with itself."): [
         rewriting((r"(triu(?:_indices)?\((?:[^()]|\([^()]*\))*)\)", r"\1, 1)")),
@@ -149,7 +183,6 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     sentence("A square is missing, or a square root is one too many."): [
         without("sqrt"),
         rewriting(
-            (r"\^", "**"),
             (r"(?<!\*)\*(?=\s*2\b)", "**"),
             (r"\s*\*\*\s*0?\.5", ""),
             (r"(\*\* *|\.pow\()1\b(?!\.)", r"\g<1>2"),
@@ -203,7 +236,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     guess("A line runs in each turn of the loop, but should run once, before it."): [
         moves.out_of_loop,
     ],
-    guess("A line runs once, before the loop, but is needed anew in each turn."): [
+    NOT_RESET: [
         moves.into_loop,
         moves.reset_in_loop,
     ],
@@ -280,9 +313,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         ),
         with_keyword(_CREATORS, "dtype", "float", "int"),
     ],
-    sentence("Two names stand for the same array or list, so a change to one changes the other."): [
-        rewrites.copied
-    ],
+    SHARED: [names.unshared, rewrites.copied],
     sentence(
         "`a[mask][i] = ...` writes into a copy, so `a` stays as it was. Index once, not twice."
     ): [
@@ -295,8 +326,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         )
     ],
     sentence(
-        "`row in array` is true as soon as one entry matches. To look for a whole row, compare "
-        "tuples."
+        "`in` compares arrays entry by entry, so it cannot look for a whole row. Compare tuples."
     ): [
         rewriting(
             (
@@ -316,6 +346,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"(?s)(\w+) = set\(\)(.*)\1\.add\(", r"\1 = []\2\1.append("),
         )
     ],
+    sentence("One name is used for two things, so the second replaces the first."): [
+        names.second_name
+    ],
     READS_CHANGED: [moves.read_from_a_copy],
     NOT_KEPT: [rewrites.result_kept],
     sentence("The array and its index are swapped."): [
@@ -329,7 +362,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         rewrites.compared_with_none
     ],
     sentence("`min` and `max` of a dictionary compare its keys, and not its values."): [
-        rewriting((r"\b(min|max)\((\w+)\)", r"\1(\2, key=\2.get)"))
+        rewriting((r"\b(min|max)\((\w+)\)", r"\1(\2, key=\2.get) | \1(sorted(\2), key=\2.get)"))
     ],
     sentence("A running total is replaced each time, where it should grow."): [
         rewriting(
@@ -394,6 +427,12 @@ RARER_SLIPS: dict[str, list[Editor]] = {
             (r"(?<=\w)\[(\w+)(?:, *:)?\]", r"[:, \1]"),
             (r"(?<=\w)(?<!\.T)(?=\[(:, *)?\w*:\w+\])", ".T"),
         ),
+    ],
+    guess("Your loop goes on after it has found what it looks for. Leave it with `break`."): [
+        moves.with_break
+    ],
+    guess("Your function returns a tuple or a list that holds the result, and not the result."): [
+        rewrites.unwrapped
     ],
     guess("An order is used where its inverse is needed. `np.argsort` of an order undoes it."): [
         applied_to("argsort", "np.argsort({})")
@@ -487,7 +526,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         with_keyword("cov", "rowvar", "False"),
         with_keyword("bincount", "minlength", "k", "len(centers)"),
     ],
-    WRONG_NUMBER: [
+    sweeping(guess("A number in your code is not the right one.")): [
         rewriting(
             (r"(?<== )0(\.0)?(?=\s*\n)", "np.inf | -np.inf"),
         ),

@@ -250,7 +250,8 @@ def _finishing(recording: Recording, tap: Tap, form: Form) -> Tap:
     if recording.is_argument(tap):
         # The argument is as it should be, and it is this use of it that is wrong.
         return tap
-    taps = [one for one, forms in recording.fitting.items() if form in forms]
+    fitting = (one for one, forms in recording.fitting.items() if form in forms)
+    taps = [one for one in fitting if not _is_half_a_test(one)]
     for later in taps[taps.index(tap) + 1 :]:
         is_new = not (later in recording.right or alike(*map(recording.values, (tap, later))))
         if is_new and _mends(recording, (later, form)):

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from kmeans_course.checking.cases import AX
+from kmeans_course.checking.causes import names
 from kmeans_course.checking.causes.edits import Edit, among, rewriting, with_keyword
 from kmeans_course.checking.causes.moves import read_from_a_copy, with_return
 from kmeans_course.checking.causes.repairs import repair
@@ -19,6 +20,7 @@ from kmeans_course.checking.causes.rewrites import (
     filled_rows_only,
     result_kept,
     unpacked_part_kept,
+    without_last_comma,
 )
 from kmeans_course.checking.causes.slips import NOT_KEPT, READS_CHANGED
 from kmeans_course.checking.causes.source import LOOPS, Source
@@ -73,6 +75,12 @@ REBOUND = sentence(
 NO_COLUMN = sentence("`table.name = ...` adds no column. Write `table['name'] = ...`.")
 HELPER_RETURNS_NOTHING = sentence("A helper function of yours has no `return`, so it gives None.")
 UNCUT = sentence("An array has room for `max_iter` entries, and is not cut to those that are used.")
+MISSPELT = sentence("A name is spelt in two ways, which makes two variables of it.")
+OWN_NAME = sentence("Your function returns itself. Return the variable that holds the result.")
+COMMA = sentence("A comma at the end of a line makes a tuple of the value before it.")
+COLUMN_NAMES = sentence(
+    "A loop over a DataFrame gives the names of its columns. For its rows, use `.iterrows()`."
+)
 OTHER_DEFAULT = sentence("A default value in your `def` line is not the one that is asked for.")
 PART_DROPPED = sentence("A call returns several things, and your code drops one that it needs.")
 _compared_first = rewriting(
@@ -90,10 +98,14 @@ _into_the_row = rewriting((r"(?s)(\bfor (\w+) in [\w.]+:.*?\n +\2)(?= = )", r"\1
 _as_a_column = rewriting((r"(?m)^( +\w+)\.(?!index|columns|shape)(\w+)(?= = )", r'\1["\2"]'))
 # These change nothing in place.
 _DROPPED = r"(?m)^ +(np\.(append|delete|sort|round)|\w+\.(astype|reshape|round|drop\w*))\("
+_over_rows = rewriting(
+    (r"(?s)\bfor (\w+) in (data|table|lines)(?=:.*\b\1\[[\"'])", r"for _, \1 in \2.iterrows()")
+)
 _plus_first = rewriting((r"(?<= )=([-+])(?= )", r"\1="))
 _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"
 _listed = rewriting((rf"(?m)(?<=\w = )({_ITERATOR})(?= *$)", r"list(\1)"))
+_KEEPS_NONE = r"\w = (list\(.*\)|\[.*\])\.(append|extend|sort|reverse)\("
 _NEW_AXES = r"\b(panels|subplots?|figure|gca|axes|add_subplot)\("
 _SEEDED = r"\b(default_rng|RandomState|Random|seed)\(.*\brng\b"
 _NEW_GENERATOR = r"\b(default_rng|RandomState|seed)\("
@@ -122,6 +134,8 @@ def plain_suspect(trial: Trial) -> Cause | None:
         # Another generator is allowed if its seed comes from `rng`.
         if "rng" in source.parameters and drawn and not re.search(_SEEDED, source.code_only):
             return Cause(OTHER_GENERATOR, source.quote(source.line_at(drawn.start())))
+        if kept := re.search(_KEEPS_NONE, source.code_only):
+            return Cause(IN_PLACE, source.quote(source.line_at(kept.start())))
         if compared := re.search(r"[=!]= *(np\.nan|math\.nan|float\(.nan.\))", source.code_only):
             return Cause(EQUALS_NAN, source.quote(source.line_at(compared.start())))
         again = re.search(_SORTS_AGAIN, source.code_only)
@@ -163,6 +177,10 @@ def _suspects(source: Source) -> Iterator[Edit]:
     if re.search(_DROPPED, source.code_only):
         yield from (Edit(NOT_KEPT, source, text) for text in result_kept(source))
     yield from (Edit(UNCUT, source, text) for text in cut_to_the_turns(source))
+    yield from (Edit(MISSPELT, source, text) for text in names.respelt(source))
+    yield from (Edit(OWN_NAME, source, text) for text in names.returning_a_variable(source))
+    yield from (Edit(COMMA, source, text) for text in without_last_comma(source))
+    yield from (Edit(COLUMN_NAMES, source, text) for text in _over_rows(source))
     yield from (Edit(REBOUND, source, text) for text in _into_the_row(source))
     yield from (Edit(NO_COLUMN, source, text) for text in _as_a_column(source))
     yield from (Edit(COMPARES, source, text) for text in _storing(source))

@@ -29,8 +29,7 @@ def one_per_group(case: Case, expected: None, received: list[Any]) -> None:
             raise Complaint(
                 "crowded",
                 f"Call {call} drew {drawn}. Once one of them is a centre, "
-                "the other's D is 0 or next to nothing, and so is its chance. After each draw, "
-                "work D out anew, from the nearest of all the centres so far.",
+                "the other's D is 0 or next to nothing, and so is its chance.",
             )
 
 
