@@ -50,13 +50,17 @@ class Edit(NamedTuple):
         return list(_tokens(self.source.text) - _tokens(self.text))
 
     @property
+    def added(self) -> list[str]:
+        return list(_tokens(self.text) - _tokens(self.source.text))
+
+    @property
     def size(self) -> int:
         """The number of words and signs that it brings in."""
         return (_tokens(self.text) - _tokens(self.source.text)).total()
 
     def elsewhere(self) -> Iterator["Edit"]:
         """Yield the same exchange of one word for another, made on each other line."""
-        old, new = self.removed, list(_tokens(self.text) - _tokens(self.source.text))
+        old, new = self.removed, self.added
         for word in _TOKEN.finditer(self.source.code_only) if len(old) == len(new) == 1 else ():
             if word[0] == old[0] and self.source.line_at(word.start()) not in self.lines:
                 text = self.source.text

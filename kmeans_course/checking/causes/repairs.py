@@ -1,5 +1,6 @@
 """A slip in the code: with a small change to its text, the answer passes every example."""
 
+import ast
 import functools
 import itertools
 import re
@@ -14,6 +15,7 @@ from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, disabled, one_branch
 from kmeans_course.checking.causes.rewrites import first_always, one_condition
+from kmeans_course.checking.causes.slicing import assigned
 from kmeans_course.checking.causes.slips import (
     CANCELLING,
     COMMON_SLIPS,
@@ -337,14 +339,21 @@ def _cause(trial: Trial, edit: Edit, result: str) -> Cause:
         f"With this change{joint}{result}:\n{after}" if after else f"Without it{joint}{result}."
     )
     evidence = f"You wrote, at line {line} of {edit.source.cell}:\n{before}\n{outcome}"
-    unread = edit.bypassed if edit.sentence == WRONG_VARIABLE else None
-    # A loop's counter is set as it should be.
-    if unread and not edit.source.lines[unread.lineno - 1].lstrip().startswith("for "):
-        evidence += f"\nThat leaves `{unread.id}` unused, so the mistake may also be in line "
-        evidence += f"{unread.lineno}, which sets it."
+    if edit.sentence == WRONG_VARIABLE and (name := _given_up(edit)):
+        evidence += f"\nThe mistake may also be in line {name.lineno}, which sets `{name.id}`."
     if trial.is_endless:
         return Cause(edit.sentence, f"As it is, your function never finishes.\n{evidence}")
     return Cause(edit.sentence, evidence, trial.first)
+
+
+def _given_up(edit: Edit) -> ast.Name | None:
+    """Return a variable that a change leaves unread, or exchanges for what it is made from."""
+    source = edit.source
+    for name, value in (pair for node in source.nodes for pair in assigned(node)):
+        is_made_from = set(edit.added) & {n.id for n in ast.walk(value) if isinstance(n, ast.Name)}
+        if name is edit.bypassed or (name.id in edit.removed and is_made_from):
+            return None if name.lineno in edit.lines else name
+    return None
 
 
 def _narrowed(trial: Trial, edits: Iterator[Edit]) -> Iterator[Edit]:

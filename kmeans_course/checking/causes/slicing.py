@@ -243,13 +243,13 @@ def further(lines: set[int]) -> str:
 
 
 def origin(source: Source, node: Any) -> str:
-    """Quote the lines that set what a node reads, if they are few."""
+    """Quote the lines that set what a node reads, or name them if they are many."""
     # What has been drawn so far makes no difference to the next line.
     axes = {name for name in source.names() if name.id == "ax"}
     known = Known(axes, {})
     lines = lines_into(source, node, depth=2, known=known) - source.whole([node.lineno])
     is_few = 0 < len(lines) <= MOST_ORIGINS
-    return f"\nWhat it works on comes from:\n{source.numbered(lines)}" if is_few else ""
+    return f"\nWhat it works on comes from:\n{source.numbered(lines)}" if is_few else further(lines)
 
 
 def is_starting_value(source: Source, node: Any) -> bool:
