@@ -847,6 +847,31 @@ ANSWERS = {
         "    out[j] = np.sum(r * X) / r.sum() if r.any() else centers[j]\nreturn out", "",
         ["axis=0", "dtype=float"],
     ),
+    "an error that a change only steers round": (
+        "kmeans_algorithm",
+        "errors = []\nwhile True:\n    labels = centroids_assignment(data, centroids)\n"
+        "    errors.append(E := quantification_error(data, centroids, labels))\n"
+        "    if E == 0 or (len(errors) > 1 and errors[-2] - E <= 1e-3 * E):\n"
+        "        return moved, labels, errors, len(errors)\n"
+        "    centroids = moved = centroids_update(data, centroids, labels)", "",
+        ["used before it has a value", "`moved` has no value", "one way round the error"],
+    ),
+    "a loop over a number": (
+        "cluster_means", "return [X[labels == j].mean(0) for j in k]", "", ["for j in range(k)"],
+    ),
+    "a test for NaN that is never true": (
+        "update_centers",
+        "means = [X[labels == j].mean(0) for j in range(len(centers))]\n"
+        "return [old if new[0] == np.nan else new for old, new in zip(centers, means)]", "",
+        ["NaN is not equal to anything", "line 3"],
+    ),
+    "a loop's variable that is used after the loop": (
+        "online_update",
+        "new, wins, best = centers * 1.0, counts.copy(), 0\nfor j in range(len(new)):\n"
+        "    if sum((x - new[j]) ** 2) < sum((x - new[best]) ** 2):\n        best = j\n"
+        "wins[j] += 1\nnew[j] += (x - new[j]) / wins[j]\nreturn new, wins", "",
+        ["wins[best] += 1"],
+    ),
     "no return": ("cost", "total = ((X - centers[labels]) ** 2).sum()", "", ["returns nothing"]),
 }  # fmt: skip
 

@@ -17,7 +17,6 @@ import numpy as np
 from kmeans_course.checking.causes.slicing import lines_ending, origin
 from kmeans_course.checking.causes.slips import NOT_CALLED
 from kmeans_course.checking.causes.source import LOOPS, Source
-from kmeans_course.checking.causes.suspects import UNDEFINED
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
 from kmeans_course.checking.values import identical, is_pandas, plain
 
@@ -32,6 +31,7 @@ BAD_DEF = sentence("Your `def` line does not take the exercise's arguments. Rest
 OWN_RAISE = sentence("Your code raises an error of its own, for an input that is allowed.")
 OTHER_TYPE = sentence("Your function refuses a bad input, but with the wrong type of error.")
 HIDES = sentence("A variable has the name of a function that your code calls.")
+UNDEFINED = sentence("Your function uses a name that is not defined.")
 OTHER_ERROR = sentence("One line of your code raises an error.")
 ENDLESS = sentence("Your function does not finish: it has a loop that never ends.")
 TOO_SLOW = sentence("Your function takes far too long, or never finishes.")
@@ -85,10 +85,10 @@ ERRORS = {
     "as an integer": NO_INTEGER,
     "list indices.* tuple|'list'(?! object is not call)": LIST_AS_ARRAY,
     "concatenate list|multiply sequence|scalar index": LIST_AS_ARRAY,
-    "used as indices|valid indices|indices must be|to dtype..int64": NO_INTEGER,
     "Cannot cast ufunc|UFuncOutputCasting|Invalid value .* for dtype": sentence(
         "Your code writes floats into an array of integers. Make that array one of floats."
     ),
+    "used as indices|valid indices|indices must be|to dtype..int64": NO_INTEGER,
     _NO_LABEL: sentence(
         "Your code looks up a name or a label that is not there. `table[...]` looks for a column, "
         "and `.loc` for an index label; `.iloc` and `.to_numpy()` go by position."
@@ -244,9 +244,11 @@ def crash(trial: Trial) -> Cause | None:
                     called = _caller(trial, source, frame)
                     found[value[1]] = replace(cause, evidence=cause.evidence + called)
 
-    trial.run(finding.example, note)
+    # An answer that draws at random has other values in each run.
+    rerun = trial.run(finding.example, note)
     if found:
-        return list(found.values())[-1]
+        is_same = rerun.outcome.message == outcome.message or rerun.outcome.error != outcome.error
+        return replace(list(found.values())[-1], finding=None if is_same else rerun)
     return Cause(BAD_DEF if "positional arg" in error and not outcome.line else kind)
 
 

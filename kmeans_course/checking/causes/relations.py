@@ -130,6 +130,9 @@ RELATIONS: list[tuple[Rule, str, str]] = [
      "{} has an extra axis of length 1"),
     (lambda p: p.found.shape != p.right.shape and alike(p.right.ravel(), p.found.ravel()), LAYOUT,
      "{} needs only to be reshaped"),
+    (lambda p: p.found.ndim == p.right.ndim + 1 and p.found.shape[-1] > 1
+     and alike(p.right[..., None].repeat(p.found.shape[-1], -1), p.found), LAYOUT,
+     "{} has one axis too many, along which each right value is repeated"),
     (lambda p: p.right.ndim == 1 and np.array_equal(np.trim_zeros(p.right, "b"), p.found), ZEROS,
      "{} lacks the zeros at its end"),
     (_is(lambda right: right[:-1]), PART, "{} lacks its last entry"),

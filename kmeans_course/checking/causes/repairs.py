@@ -10,12 +10,13 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from kmeans_course.checking.calling import call_settings
+from kmeans_course.checking.causes.crashes import crash
 from kmeans_course.checking.causes.edits import Edit, Editor, without
 from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, disabled, one_branch
 from kmeans_course.checking.causes.rewrites import first_always, one_condition
-from kmeans_course.checking.causes.slicing import assigned
+from kmeans_course.checking.causes.slicing import FURTHER, ORIGIN, assigned
 from kmeans_course.checking.causes.slips import (
     CANCELLING,
     COMMON_SLIPS,
@@ -56,11 +57,19 @@ def small_slip(trial: Trial) -> Cause | None:
     if not (found := _first_sound(trial, _narrowed(trial, _edits(trial, trial.sources)))):
         return None
     first = found[0]
-    if first.size > 1 or _is_in_doubt(trial, first) or first.bypassed:
+    is_error = not trial.is_endless and bool(trial.first.outcome.error)
+    # Where a likely change mends an error, a smaller one may only steer round it.
+    is_settled = is_error and _is_trusted(first)
+    if not is_settled and (first.size > 1 or _is_in_doubt(trial, first) or first.bypassed):
         most = first.size + bool(first.bypassed)
         smaller = (edit for edit in _usual_edits([first.source]) if edit.size < most)
         found = _first_sound(trial, (edit for edit in smaller if _is_rival(first, edit))) or found
     edit, result = found
+    if is_error and not _is_trusted(edit) and (error := crash(trial)):
+        # Many a change steers round an error, so the error says more of the cause.
+        change = _cause(trial, edit, result).evidence
+        said = error.evidence.partition(ORIGIN)[0].partition(FURTHER)[0]
+        return replace(error, evidence=f"{said}\nHere is one way round the error. {change}")
     if _is_in_doubt(trial, edit):
         cause = _cause(trial, edit._replace(sentence=SOME_INPUTS), result)
         if edit.sentence != WRONG_VARIABLE:

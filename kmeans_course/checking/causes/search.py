@@ -93,7 +93,7 @@ EXPERIMENTS: list[Experiment] = [
     listed.listed_code,
     # A `return` in a loop can give the very results of another mistake, so the code is read first.
     suspects.suspect_line,
-    suspects.other_axes,
+    suspects.sure_mistake,
     listed_results,
     # One cause for every failure.
     arguments.changed_argument,

@@ -12,6 +12,8 @@ from kmeans_course.checking.causes.source import LOOPS, Source
 
 # More lines than this say little of where a mistake is.
 MOST_LINES, MOST_ORIGINS = 10, 6
+FURTHER = "\nThe mistake may also be in what goes into that:"
+ORIGIN = "\nWhat it works on comes from:"
 # These change their first argument.
 _IN_PLACE = ("at", "shuffle", "fill_diagonal", "put", "copyto", "putmask", "put_along_axis")
 # These change their owner, and return something too.
@@ -239,7 +241,7 @@ def lines_ending(source: Source, loop: Any, depth: int, most: int = MOST_LINES) 
 def further(lines: set[int]) -> str:
     """Name the lines behind those that are quoted."""
     numbers = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)))}"
-    return f"\nThe mistake may also be in what goes into that: {numbers}." if lines else ""
+    return f"{FURTHER} {numbers}." if lines else ""
 
 
 def origin(source: Source, node: Any) -> str:
@@ -249,7 +251,7 @@ def origin(source: Source, node: Any) -> str:
     known = Known(axes, {})
     lines = lines_into(source, node, depth=2, known=known) - source.whole([node.lineno])
     is_few = 0 < len(lines) <= MOST_ORIGINS
-    return f"\nWhat it works on comes from:\n{source.numbered(lines)}" if is_few else further(lines)
+    return f"{ORIGIN}\n{source.numbered(lines)}" if is_few else further(lines)
 
 
 def is_starting_value(source: Source, node: Any) -> bool:

@@ -63,6 +63,33 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         without("round|around|rint|floor"),
         rewriting((r"//", "/")),
     ],
+    sentence("A `for` loop cannot go through a number. Give it `range` of that number."): [
+        rewriting((r"(?<= in )(k|Q|n|d|n_\w+|max_iter|len\(\w+\))(?=[:\])])", r"range(\1)"))
+    ],
+    sentence("NumPy's `ceil`, `floor` and `round` give floats. A count needs `int` too."): [
+        rewriting((r"(?m)(?<== )np\.(ceil|floor|round)\(.*\)$", r"int(\g<0>)"))
+    ],
+    sentence("Round brackets call a function, and this is none."): [
+        rewriting(
+            (r"(\.i?loc)\(([^()]*)\)", r"\1[\2]"),
+            (r"(\.(?:inf|nan|pi|shape|T|ndim))\(\)", r"\1"),
+        )
+    ],
+    sentence("`table['a', 'b']` looks for one column. Several need a list: `[['a', 'b']]`."): [
+        rewriting((r"(?<=\w)\[([\"']\w+[\"'](?:, *[\"']\w+[\"'])+)\]", r"[[\1]]"))
+    ],
+    sentence("`np.where` with one argument gives a tuple. The positions are its entry 0."): [
+        applied_to("where|nonzero", "{}[0]")
+    ],
+    sentence("`reshape` keeps the order of the entries. To swap rows and columns, use `.T`."): [
+        rewriting((r"\.reshape\(\w+, *\w+\)", ".T"))
+    ],
+    sentence("`*` multiplies entry by entry; `@` and `np.dot` make a matrix product."): [
+        rewriting(
+            (r"\* ((?:np\.linalg\.)?inv\w*(?:\([\w\[\]]+\))?) \*", r"@ \1 @"),
+            (r"\bnp\.(dot|matmul)\(", "np.multiply("),
+        )
+    ],
     sentence("`^` is no power in Python. Write `**`."): [rewriting((r"\^", "**"))],
     sentence("`/` always gives a float. A count or a position needs `//`."): [
         rewrites.whole_division
@@ -517,6 +544,7 @@ RARER_SLIPS: dict[str, list[Editor]] = {
     sentence("An option of a call is missing, or is not the right one."): [
         rewriting((r"return_(index|counts|inverse)", "return_inverse | return_counts")),
         rewriting((r"(,\s*)?\b(?!axis)\w+=[\w.'\"-]+(?=[,)])", "")),
+        rewriting((r"(?<=average\()\w+, *(?![\w ]+=)", r"\g<0>axis=0, weights=")),
         with_keyword("choice", "replace", "False"),
         with_keyword("std|var", "ddof", "0"),
         with_keyword("isclose|allclose", "rtol", "0"),

@@ -12,6 +12,7 @@ from typing import Any
 
 from kmeans_course.checking.cases import AX
 from kmeans_course.checking.causes import names
+from kmeans_course.checking.causes.crashes import UNDEFINED
 from kmeans_course.checking.causes.edits import Edit, among, rewriting, with_keyword
 from kmeans_course.checking.causes.moves import read_from_a_copy, with_return
 from kmeans_course.checking.causes.repairs import repair
@@ -33,7 +34,6 @@ BREAK_IN_LOOP = sentence("Your `break` has no condition, so the loop ends in its
 GLOBAL = sentence(
     "Your function uses a variable from elsewhere in the notebook, in place of its own argument."
 )
-UNDEFINED = sentence("Your function uses a name that is not defined.")
 SWAPPED = sentence("A call in your code passes its arguments in the wrong order.")
 TYPED_TWICE = sentence("The same call is made twice, where the second should be another one.")
 OTHER_AXES = sentence(
@@ -105,7 +105,10 @@ _plus_first = rewriting((r"(?<= )=([-+])(?= )", r"\1="))
 _joined = rewriting((r" *\n +(?=[-+] )", " "))
 _ITERATOR = r"(?:zip|enumerate|map|filter|iter|reversed)\(.*\)|.*\.iter\w+\(.*\)|\(.* for .*\)"
 _listed = rewriting((rf"(?m)(?<=\w = )({_ITERATOR})(?= *$)", r"list(\1)"))
-_KEEPS_NONE = r"\w = (list\(.*\)|\[.*\])\.(append|extend|sort|reverse)\("
+_NEVER_RIGHT = {
+    EQUALS_NAN: r"[=!]= *(np\.nan\b|math\.nan|float\(.nan.\))",
+    IN_PLACE: r"\w = (list\(.*\)|\[.*\])\.(append|extend|sort|reverse)\(",
+}
 _NEW_AXES = r"\b(panels|subplots?|figure|gca|axes|add_subplot)\("
 _SEEDED = r"\b(default_rng|RandomState|Random|seed)\(.*\brng\b"
 _NEW_GENERATOR = r"\b(default_rng|RandomState|seed)\("
@@ -116,12 +119,14 @@ def suspect_line(trial: Trial) -> Cause | None:
     return repair(trial, itertools.chain(_usual_defaults(trial), edits))
 
 
-def other_axes(trial: Trial) -> Cause | None:
-    """Find a line that draws on pyplot's current axes, though `ax` was never made that."""
+def sure_mistake(trial: Trial) -> Cause | None:
+    """Find code that never does what it seems to, and so gives the results of leaving it out."""
+    patterns = dict(_NEVER_RIGHT)
     if trial.first.example.case.takes(AX) and not any("sca(" in s.code_only for s in trial.sources):
-        for source in trial.sources:
-            if drawn := re.search(r"\bplt\.([xy]label|scatter|plot)\(", source.code_only):
-                return Cause(OTHER_AXES, source.quote(source.line_at(drawn.start())))
+        patterns[OTHER_AXES] = r"\bplt\.([xy]label|scatter|plot)\("
+    for source, (kind, pattern) in itertools.product(trial.sources, patterns.items()):
+        if found := re.search(pattern, source.code_only):
+            return Cause(kind, source.quote(source.line_at(found.start())))
     return None
 
 
@@ -134,10 +139,6 @@ def plain_suspect(trial: Trial) -> Cause | None:
         # Another generator is allowed if its seed comes from `rng`.
         if "rng" in source.parameters and drawn and not re.search(_SEEDED, source.code_only):
             return Cause(OTHER_GENERATOR, source.quote(source.line_at(drawn.start())))
-        if kept := re.search(_KEEPS_NONE, source.code_only):
-            return Cause(IN_PLACE, source.quote(source.line_at(kept.start())))
-        if compared := re.search(r"[=!]= *(np\.nan|math\.nan|float\(.nan.\))", source.code_only):
-            return Cause(EQUALS_NAN, source.quote(source.line_at(compared.start())))
         again = re.search(_SORTS_AGAIN, source.code_only)
         if again and trial.first.complaint and trial.first.complaint.kind == "same":
             return Cause(SORTS_AGAIN, source.quote(source.line_at(again.end())))

@@ -70,7 +70,11 @@ def other_variables(trial: Trial, sources: list[Source]) -> tuple[Iterator[Edit]
 
 
 def _uses(source: Source) -> Iterator[list[ast.Name]]:
-    """Yield each use of a variable; then each two that read it on lines next to each other."""
+    """Yield each use of a variable, each two reads close together, and all after its loop."""
+    for loop in (node for node in source.nodes if isinstance(node, ast.For)):
+        after = (node for node in source.names() if node.lineno > (loop.end_lineno or 0))
+        if len(stale := [node for node in after if node.id == source.of(loop.target)]) > 2:
+            yield stale
     yield from ([node] for node in source.names(ast.expr_context) if node.id in source.variables)
     for name in source.variables:
         reads = [node for node in source.names() if node.id == name]
