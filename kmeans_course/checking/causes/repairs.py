@@ -28,6 +28,7 @@ from kmeans_course.checking.causes.slips import (
     RARER_SLIPS,
     SWEEPING,
     UNSEEN,
+    WRONG_TEST,
 )
 from kmeans_course.checking.causes.source import Source
 from kmeans_course.checking.causes.trial import Cause, Trial, sentence
@@ -48,6 +49,9 @@ FIRST_FEW = 4
 # When time has run out, a change is believed after it has passed this many examples.
 FEWEST_PASSES = 5
 ALL_PASS = "every example passes"
+# These kinds of change can keep a wrong line from raising its error.
+EVADING = {EXTRA_STEP, WRONG_TEST, WRONG_VARIABLE}
+# These can make up for a mistake in another line.
 MAKING_UP = {OFF_BY_ONE, NO_ROOT, *GUESSES}
 _SLIPS = [(kind, one) for kind, ones in (COMMON_SLIPS | RARER_SLIPS).items() for one in ones]
 
@@ -65,8 +69,7 @@ def small_slip(trial: Trial) -> Cause | None:
         smaller = (edit for edit in _usual_edits([first.source]) if edit.size < most)
         found = _first_sound(trial, (edit for edit in smaller if _is_rival(first, edit))) or found
     edit, result = found
-    if is_error and not _is_trusted(edit) and (error := crash(trial)):
-        # Many a change steers round an error, so the error says more of the cause.
+    if is_error and edit.sentence in EVADING and (error := crash(trial)):
         change = _cause(trial, edit, result).evidence
         said = error.evidence.partition(ORIGIN)[0].partition(FURTHER)[0]
         return replace(error, evidence=f"{said}\nHere is one way round the error. {change}")

@@ -41,6 +41,7 @@ def sweeping(text: str) -> str:
 
 OFF_BY_ONE = sentence("A count, a position or the end of a range is off by one.")
 NO_ROOT = sentence("A square root is missing, or a square is one too many.")
+WRONG_TEST = guess("A comparison or a condition is not the right one.")
 WRONG_SIGN = guess("A sign is wrong: in a subtraction, or in a later step that uses it.")
 WRONG_OPERATOR = sweeping(guess("A sign or an operator is not the right one."))
 UPSIDE_DOWN = guess("The two sides of a division, a power or a matrix product are swapped.")
@@ -426,7 +427,7 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
     ],
 }
 RARER_SLIPS: dict[str, list[Editor]] = {
-    guess("A comparison or a condition is not the right one."): [
+    WRONG_TEST: [
         rewriting(
             (r"<=?|(?<!-)>=?", "< | <= | > | >= | =="),
             (r"==|!=", "== | !="),
