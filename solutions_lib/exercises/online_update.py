@@ -14,8 +14,8 @@ from solutions_lib.sentences import ABSOLUTE, IN_FLOAT32, ZERO_AS_UNSET
 def online_update(x: Array, centers: Array, counts: Array) -> tuple[Array, Array]:
     x, centers = np.asarray(x, float).reshape(1, -1), np.asarray(centers, float)
     wins = np.arange(len(centers)) == squared_distances(x, centers).argmin()
-    # No broadcasting: in grading this stands in for a helper, and must forgive no caller's slip.
-    counts = np.reshape(counts, wins.shape).astype(int) + wins
+    # In grading this stands in for a helper, so it must not mend the caller's shape or type.
+    counts = np.reshape(counts, wins.shape) + wins
     return centers + (wins / counts.clip(min=1))[:, None] * (x - centers), counts
 
 
