@@ -339,7 +339,7 @@ def takes_zero_for_unset(X: Array, centers: Array, block_size: int = 4096) -> Ar
 
 @exercise.mistake(
     "The labels are right, but you use as much memory as a value for every point and every centre "
-    "takes. Keep only each block's labels. A slice of a table keeps that whole table too."
+    "takes. Is a block too large, or do you keep its distances? A slice keeps its whole table."
 )
 def keeps_every_table(X: Array, centers: Array, block_size: int = 4096) -> Array:
     blocks = [X[start : start + block_size] * 1.0 for start in range(0, len(X), block_size)]

@@ -31,6 +31,7 @@ exercise = Exercise(
         case("more colours than pixels", 6, 16),
         case("a large photograph", 12_000_001, 2049),
         case("just over 4,096 colours", 10, 4097),
+        case("a million colours", 3, 1_000_000),
     ],
     cases=[
         case("a small picture with 16 colours", 50, 16, secret=False),
@@ -41,6 +42,7 @@ exercise = Exercise(
         case("one colour", 900, 1),
         case("more than 256 colours", 5_273_281, 1100),
         case("just over 65,536 colours", 30, 65537),
+        Case("nearly a million colours", {"n_pixels": 7, "k": 999_983}, weight=0.25),
     ],
     may_call=[GIVEN_FIT],
 )

@@ -87,6 +87,7 @@ exercise = Exercise(
         *twinned(case("more than ten households", shopping(4, 20, 20, 60), 78)),
         case("the latest trip is in the middle", as_lines(basket=[1, 3, 2], day=[2, 9, 5]), 11),
         case("two trips that are just alike", as_lines(basket=[1, 2]), 5),
+        case("the lines of two trips on one day alternate", as_lines(basket=[1, 2, 1]), 5),
     ],
     cases=[
         case("seven lines", shopping(1, 7, 4, 2), 84, secret=False),

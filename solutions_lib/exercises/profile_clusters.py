@@ -71,6 +71,9 @@ exercise = Exercise(
         ),
         case("many clusters", as_table(sample(12, 12, 1)), labels_using_all(12, 12, 11)),
         case("many columns", as_table(sample(13, 2, 11)), [0, 0]),
+        case(
+            "two clusters with the same mean and size", as_table([[1], [2], [5], [4]]), [0, 1, 0, 1]
+        ),
     ],
     cases=[
         case(
@@ -97,6 +100,7 @@ exercise = Exercise(
             "one column of tiny values", as_table(points(3, 9, 1, TINY)), labels_using_all(3, 9, 2)
         ),
         case("one cluster", as_table(points(4, 6, 3)), [0] * 6),
+        case("clusters that are just alike", as_table([[7, 2], [7, 2]]), [1, 0], weight=0.25),
         case("far from the origin", as_table(points(13, 5, 2, offset=FAR)), [1, 0, 1, 2, 0]),
         case(
             "integer columns, with zeros and repeated rows",

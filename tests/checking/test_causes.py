@@ -170,7 +170,7 @@ ANSWERS = {
     ),
     "an error": (
         "assign_clusters", "return [row.index(min(row)) for row in squared_distances(X, centers)]", "",
-        ["method that its type does not have", "`row` is an array of floats, of shape (3,)"],
+        ["an attribute that is not there", "`row` is an array of floats, of shape (3,)"],
     ),
     "lists that a change would put inside themselves": (
         "cluster_means",

@@ -54,7 +54,7 @@ MOST_CLUSTERS = {
     **dict.fromkeys(["assign_clusters", "centroids_assignment", "responsibilities"], 300),
     **dict.fromkeys(["assign_in_blocks", "init_centers"], 1000),
     **dict.fromkeys(["compress_image", "decompress_image"], 256),
-    "compressed_bits": 10**9,
+    "compressed_bits": 10**6,
 }
 
 

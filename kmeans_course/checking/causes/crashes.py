@@ -41,6 +41,7 @@ UNORDERED = sentence(
     "them, give a `key`. For the entries of an array, use its own `.min` or `.max`, with `axis`."
 )
 CALLS_IT = "which calls it:"
+_OF_THE_COURSE = "__main__", "kmeans_course.given", "solutions_lib"
 _RANKING = r"(sorted|\w+\.sort)\(|(min|max)\((\w+|\[.*\])(\)|, *key)"
 _NO_LABEL = "KeyError|InvalidIndex|IndexingError"
 LIST_AS_ARRAY = sentence(
@@ -108,7 +109,8 @@ ERRORS = {
     ),
     "'(builtin_function_or_)?method'": NOT_CALLED,
     "module .* has no attribute": sentence("A library has no function of the name that you use."),
-    "AttributeError": sentence("Your code asks a value for a method that its type does not have."),
+    "'KMeans' object has no attribute '\\w+_'": sentence("The model has not been fitted yet."),
+    "AttributeError": sentence("Your code asks for a method or an attribute that is not there."),
     "positional argument|keyword argument|required.* argument|Cannot interpret": sentence(
         "A call in your code does not have the arguments that the function takes."
     ),
@@ -277,10 +279,12 @@ def _at(source: Source, frame: FrameType, kind: str, callees: dict[str, Any] | N
         kind = NO_KEY
     elif node and kind in _COMPARING and re.match(_RANKING, source.of(node)):
         kind = UNORDERED
+    elif kind == ERRORS["truth value"] and node and re.match(r"np\.\w+\(", source.of(node)):
+        kind = BAD_CALL if isinstance(node, ast.Call) else kind
     elif isinstance(node, ast.Call) and callees is not None:
         kind = BAD_CALL if kind in _LOCAL else kind
         callee = callees.get(getattr(node.func, "id", ""))
-        if inspect.isfunction(callee) and callee.__module__ in ("__main__", "kmeans_course.given"):
+        if inspect.isfunction(callee) and callee.__module__.startswith(_OF_THE_COURSE):
             pairs = zip(inspect.unwrap(callee).__code__.co_varnames, node.args, strict=False)
             operands = [(f"`{source.of(a)}`, given as `{name}`,", a) for name, a in pairs]
             kind = BAD_CALL

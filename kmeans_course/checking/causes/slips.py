@@ -91,6 +91,9 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
             (r"\bnp\.(dot|matmul)\(", "np.multiply("),
         )
     ],
+    sentence("`slogdet` gives a pair: the sign, and then the logarithm."): [
+        applied_to("slogdet", "{}[1]")
+    ],
     sentence("`^` is no power in Python. Write `**`."): [rewriting((r"\^", "**"))],
     sentence("`/` always gives a float. A count or a position needs `//`."): [
         rewrites.whole_division
@@ -268,10 +271,12 @@ COMMON_SLIPS: dict[str, list[Editor]] = {
         moves.into_loop,
         moves.reset_in_loop,
     ],
+    sentence("1 is subtracted where it should be added."): [
+        rewriting((r"(?<=[)\]] )- 1\b(?![.e])", "+ 1"))
+    ],
     OFF_BY_ONE: [
         rewriting(
             (r"(?<=[\w)\]])\s*[-+]\s*1\b(?![.e])|(?<=[^:]:)-1(?=[\],])", ""),
-            (r"(?<=[)\]] )- 1\b(?![.e])", "+ 1"),
             (r"(range\(|\[)1(, *|(?=:))", r"\1"),
             (r"(?<=[\[ ])1(?=:)", ""),
             (r"(?m)^ +[a-z] = [a-z]$", r"\g<0> + 1"),
@@ -479,7 +484,6 @@ RARER_SLIPS: dict[str, list[Editor]] = {
         rewriting(
             (r"(?<=[\w\]])\[-?\d\]", "[0] | [-1] | [1] | [2] | [2][-1]"),
             (r"\b(?:len|sum|max|np\.mean|np\.sum)\(([\w\[\]]+)\)", r"\1[-1]"),
-            (r"slogdet\((?:[^()]|\([^()]*\))*\)(?!\[)", r"\g<0>[1]"),
         ),
     ],
     sentence(

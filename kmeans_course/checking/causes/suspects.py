@@ -41,8 +41,8 @@ OTHER_AXES = sentence(
     "`ax`, and make no new figure."
 )
 OTHER_GENERATOR = sentence(
-    "Your random numbers do not come from the `rng` that you are given, so a seed cannot repeat "
-    "a run. Use the methods of that `rng`, and make no generator of your own."
+    "Your code draws from another generator than the `rng` that you are given. Use the methods of "
+    "that `rng`: then each draw is new, and a seed repeats a run."
 )
 EQUALS_NAN = sentence("NaN is not equal to anything, not even to NaN. Test it with `pd.isna`.")
 UNFILLED = sentence(

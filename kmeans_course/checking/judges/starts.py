@@ -37,6 +37,7 @@ def uniform_rows(case: Case, expected: None, received: list[Any]) -> None:
         for row in rows:
             _require_fair(times[row], calls, k / len(X), f"row {row} was drawn", "rows")
         _require_scattered(numbers, len(X))
+        _require_moved(numbers, len(X))
     if (total := math.comb(len(X), k)) <= MOST_SELECTIONS:
         ways = Counter(tuple(sorted(chosen)) for chosen in itertools.combinations(rows, k))
         for chosen, count in ways.items():
@@ -82,14 +83,32 @@ def _require_scattered(numbers: np.ndarray, n: int) -> None:
     calls, k = numbers.shape
     found = int((np.diff(np.sort(numbers)) == 1).sum())
     # Of the ways to choose k rows, these have 0, 1, 2... pairs of neighbours.
-    ways = np.array([math.comb(k - 1, j) * math.comb(n - k + 1, k - j) for j in range(k)])
-    chances = functools.reduce(np.convolve, [ways / math.comb(n, k)] * calls)
-    if min(chances[: found + 1].sum(), chances[found:].sum()) < math.exp(-SURPRISE_LIMIT):
+    ways = [math.comb(k - 1, j) * math.comb(n - k + 1, k - j) for j in range(k)]
+    if _is_unlikely(found, calls, ways):
         raise Complaint(
             "unfair neighbours",
             f"In {calls} calls, two neighbouring rows were drawn together {found} times. "
             f"A uniform draw would make that about {calls * k * (k - 1) / n:.0f}.",
         )
+
+
+def _require_moved(numbers: np.ndarray, n: int) -> None:
+    """The first k rows are drawn as often as they should be. A faulty shuffle favours them."""
+    calls, k = numbers.shape
+    found = int((numbers < k).sum())
+    ways = [math.comb(k, j) * math.comb(n - k, k - j) for j in range(k + 1)]
+    if _is_unlikely(found, calls, ways):
+        raise Complaint(
+            "unfair start",
+            f"In {calls} calls, one of the first {k} rows was drawn {found} times. "
+            f"A uniform draw would make that about {calls * k * k / n:.0f}.",
+        )
+
+
+def _is_unlikely(total: int, calls: int, ways: list[int]) -> bool:
+    """Whether the calls would hardly give this total, if each gives j in `ways[j]` equal ways."""
+    chances = functools.reduce(np.convolve, [np.array(ways, float) / sum(ways)] * calls)
+    return min(chances[: total + 1].sum(), chances[total:].sum()) < math.exp(-SURPRISE_LIMIT)
 
 
 def _surprise(count: int, trials: int, chance: float) -> float:
