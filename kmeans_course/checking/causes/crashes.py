@@ -246,11 +246,11 @@ def crash(trial: Trial) -> Cause | None:
                     called = _caller(trial, source, frame)
                     found[value[1]] = replace(cause, evidence=cause.evidence + called)
 
-    # An answer that draws at random has other values in each run.
     rerun = trial.run(finding.example, note)
     if found:
-        is_same = rerun.outcome.message == outcome.message or rerun.outcome.error != outcome.error
-        return replace(list(found.values())[-1], finding=None if is_same else rerun)
+        # A random draw has other values in each run, and the example must show those described.
+        is_redrawn = finding.example.case.repeats and rerun.outcome.error == outcome.error
+        return replace(list(found.values())[-1], finding=rerun if is_redrawn else None)
     return Cause(BAD_DEF if "positional arg" in error and not outcome.line else kind)
 
 
