@@ -5,7 +5,7 @@ import difflib
 import itertools
 from collections.abc import Iterator
 
-from kmeans_course.checking.causes.slicing import assigned, written_by
+from kmeans_course.checking.causes.slicing import assigned, assignments, written_by
 from kmeans_course.checking.causes.source import Source
 
 # More uses than this would make too many changes.
@@ -15,7 +15,7 @@ MOST_USES = 7
 def second_name(source: Source) -> Iterator[str]:
     """Yield the text with a new name for a variable that is set afresh, in some of its uses."""
     every = source.names(ast.expr_context)
-    for name, value in (pair for node in source.nodes for pair in assigned(node)):
+    for name, value in assignments(source):
         uses = [one for one in every if one.id == name.id]
         earlier, later = uses[: uses.index(name)], uses[uses.index(name) + 1 :]
         is_afresh = not any(one in later for one in ast.walk(value))

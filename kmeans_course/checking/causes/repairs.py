@@ -16,7 +16,7 @@ from kmeans_course.checking.causes.listed import SECOND_MISTAKE
 from kmeans_course.checking.causes.locating import lines_at_fault
 from kmeans_course.checking.causes.moves import deleted, disabled, one_branch
 from kmeans_course.checking.causes.rewrites import first_always, one_condition
-from kmeans_course.checking.causes.slicing import FURTHER, ORIGIN, assigned
+from kmeans_course.checking.causes.slicing import FURTHER, ORIGIN, assignments
 from kmeans_course.checking.causes.slips import (
     CANCELLING,
     COMMON_SLIPS,
@@ -360,10 +360,10 @@ def _cause(trial: Trial, edit: Edit, result: str) -> Cause:
 
 def _given_up(edit: Edit) -> ast.Name | None:
     """Return a variable that a change leaves unread, or exchanges for what it is made from."""
-    source = edit.source
-    for name, value in (pair for node in source.nodes for pair in assigned(node)):
-        is_made_from = set(edit.added) & {n.id for n in ast.walk(value) if isinstance(n, ast.Name)}
-        if name is edit.bypassed or (name.id in edit.removed and is_made_from):
+    added, removed, bypassed = set(edit.added), edit.removed, edit.bypassed
+    for name, value in assignments(edit.source):
+        is_made_from = added & {n.id for n in ast.walk(value) if isinstance(n, ast.Name)}
+        if name is bypassed or (name.id in removed and is_made_from):
             return None if name.lineno in edit.lines else name
     return None
 

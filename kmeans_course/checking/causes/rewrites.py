@@ -14,7 +14,7 @@ from kmeans_course.checking.causes.edits import (
     each_then_all,
     rewriting,
 )
-from kmeans_course.checking.causes.slicing import assigned
+from kmeans_course.checking.causes.slicing import assignments
 from kmeans_course.checking.causes.source import Source
 
 
@@ -353,7 +353,7 @@ def started_from_zero(source: Source) -> Iterator[str]:
 
 def lowest_start(source: Source) -> Iterator[str]:
     """Yield the text with a running maximum started from minus infinity."""
-    for name, value in (pair for node in source.nodes for pair in assigned(node)):
+    for name, value in assignments(source):
         growing = rf"> {name.id}(\[\w+\])?:|\b{name.id} = (max|np\.maximum|np\.logaddexp)\("
         if not re.search(growing, source.code_only):
             continue
@@ -407,8 +407,7 @@ def whole_division(source: Source) -> Iterator[str]:
 
 def _made_by(source: Source, pattern: str) -> set[str]:
     """Return the variables that are set to an expression which starts like this."""
-    pairs = (pair for node in source.nodes for pair in assigned(node))
-    return {name.id for name, value in pairs if re.match(pattern, source.of(value))}
+    return {name.id for name, value in assignments(source) if re.match(pattern, source.of(value))}
 
 
 def list_as_array(source: Source) -> Iterator[str]:

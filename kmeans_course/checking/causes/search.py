@@ -167,7 +167,8 @@ def find_cause(trial: Trial) -> Cause | None:
 def _with_helpers(trial: Trial, cause: Cause) -> Cause:
     """Name the student's own functions and classes that the lines to look at lead into."""
     places = cause.evidence.partition("Look at")[2].partition(crashes.CALLS_IT)[0]
-    words = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^ +.*", places))))
+    if not (words := set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^ +.*", places))))):
+        return cause
     names = " or ".join(f"`{name}`" for name in own_helpers(trial.answer) if name in words)
     also = f"\nThe mistake may also be in {names}." if names else ""
     return replace(cause, evidence=cause.evidence + also)

@@ -76,12 +76,17 @@ def assigned(statement: Any) -> Iterator[tuple[ast.Name, Any]]:
                 yield name, value
 
 
+def assignments(source: Source) -> Iterator[tuple[ast.Name, Any]]:
+    """Yield the same for every assignment in a function, in the order of the text."""
+    return (pair for node in source.nodes for pair in assigned(node))
+
+
 def lines_into(
     source: Source, node: Any, variable: str = "", depth: int = 99, known: Known = NOTHING_KNOWN
 ) -> set[int]:
     """Return the lines behind an expression, or a variable after a statement, to some `depth`."""
     lines = _lines(source)
-    own = next(line for line in reversed(lines) if line.number <= node.lineno)
+    own = _line_at(source, node.lineno)
     tested = (
         one for one in source.nodes if isinstance(one, ast.While) and one.lineno == own.number
     )
@@ -126,7 +131,7 @@ def lines_of_result(source: Source) -> set[int]:
 
 def lines_behind_line(source: Source, number: int) -> set[int]:
     """Return the lines behind all that one line reads."""
-    code = next(line.code for line in reversed(_lines(source)) if line.number <= number)
+    code = _line_at(source, number).code
     return lines_into(source, code) if hasattr(code, "lineno") else set()
 
 
@@ -177,6 +182,10 @@ def _lines(source: Source) -> list[_Line]:
     return lines
 
 
+def _line_at(source: Source, number: int) -> _Line:
+    return next(line for line in reversed(_lines(source)) if line.number <= number)
+
+
 def _hands_back(statement: Any) -> bool:
     value = getattr(statement, "value", None)
     return isinstance(statement, ast.Return) or isinstance(value, ast.Yield | ast.YieldFrom)
@@ -208,7 +217,7 @@ def _views(source: Source) -> Iterator[tuple[str, str]]:
 
 def renamed(source: Source, name: str) -> Iterator[ast.Name]:
     """Yield each other variable that is set to a variable's contents, with no copy for sure."""
-    for other, value in (pair for node in source.nodes for pair in assigned(node)):
+    for other, value in assignments(source):
         if other.id != name and name in _shared(value):
             yield other
 
@@ -257,7 +266,7 @@ def origin(source: Source, node: Any) -> str:
 def is_starting_value(source: Source, node: Any) -> bool:
     """Whether a node stands in a line that sets a variable which a later loop changes."""
     lines = _lines(source)
-    own = next(line for line in reversed(lines) if line.number <= node.lineno)
+    own = _line_at(source, node.lineno)
     later = (line for line in lines if line.number > node.end_lineno)
     return (
         not own.inside

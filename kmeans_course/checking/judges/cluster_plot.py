@@ -93,11 +93,11 @@ def _point_marks(case: Case, axes: Axes) -> np.ndarray:
     """For each point, the topmost mark on it. Text counts only where there is nothing else."""
     X, positions = case.args["X"], axes["positions"]
     on_point = _meets(case, X, positions)
-    missing = X[~on_point.any(axis=1)]
+    rows = np.flatnonzero(~on_point.any(axis=1))
+    missing = X[rows]
     if not len(missing):
         height = np.arange(1, len(positions) + 1)
         return (on_point * (height + len(height) * (np.array(axes["kinds"]) != "text"))).argmax(1)
-    rows = np.flatnonzero(~on_point.any(axis=1))
     text = f"Nothing can be seen at {_show(missing[0])}, where the point in row {rows[0]} is."
     text += " Every other point is drawn." * (len(rows) == 1 < len(X))
     if _meets(case, missing, axes["unseen"]).any(axis=1).all():
